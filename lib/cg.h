@@ -1,0 +1,459 @@
+/*
+ * libcg reads, sums, compares and writes Callgrind profiles. See libcg(3).
+ *
+ * The library has no global state, never prints and never exits. A function that takes a
+ * struct cg_error reports failure by false or NULL and fills it in. One that takes none can only
+ * run out of memory, and then returns NULL or CG_NONE. Every *_free function accepts NULL.
+ */
+#ifndef CG_H
+#define CG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define CG_VERSION "0.1.0"
+
+/* No such name, function, row, node or cycle. */
+#define CG_NONE UINT32_MAX
+
+/* Input past one of these limits is refused with CG_ERROR_RESOURCE. */
+#define CG_MAX_LINE ((size_t)4 << 20)
+#define CG_MAX_NAME ((size_t)2 << 20)
+#define CG_MAX_NAME_BYTES ((size_t)2 << 30)    /* all distinct names together */
+#define CG_MAX_HEADER_BYTES ((size_t)16 << 20) /* the headers of one part */
+#define CG_MAX_EVENTS 256
+
+/* Numbers */
+
+/* A cost, a count or a sum of them. Each input number is within +-(2^64-1), so sums are exact. */
+__extension__ typedef __int128 cg_cost;
+
+#define CG_NUMBER_SIZE 48
+
+/* Writes the value in decimal, with a NUL, and returns its length. */
+size_t cg_format_cost(char text[CG_NUMBER_SIZE], cg_cost value);
+
+/* Writes 100 * part / |whole| with two decimals, rounded half away from 0. whole is not 0. */
+size_t cg_format_percent(char text[CG_NUMBER_SIZE], cg_cost part, cg_cost whole);
+
+/* value * numerator / denominator, rounded toward 0. The product may pass 128 bits. */
+cg_cost cg_scale(cg_cost value, cg_cost numerator, cg_cost denominator);
+
+static inline cg_cost cg_magnitude(cg_cost value)
+{
+	return value < 0 ? -value : value;
+}
+
+/* Adds `count` costs to as many sums. */
+static inline void cg_add_costs(cg_cost *sums, const cg_cost *costs, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		sums[i] += costs[i];
+}
+
+/* Errors */
+
+enum cg_error_kind {
+	CG_ERROR_SYNTAX,
+	CG_ERROR_UNSUPPORTED,
+	CG_ERROR_RESOURCE,
+	CG_ERROR_TRUNCATED,
+	CG_ERROR_IO
+};
+
+struct cg_error {
+	enum cg_error_kind kind;
+	const char *file;   /* the input's label as the caller gave it, or NULL */
+	uint64_t line;      /* from 1; 0 when no line is to blame */
+	bool partial_helps; /* the `partial` option would make this a warning */
+	char message[1024]; /* may quote bytes of the input */
+};
+
+const char *cg_error_kind_name(enum cg_error_kind kind);
+
+/* Tables: rows of fixed size, found by key and numbered from 0 in order of first use. */
+
+struct cg_table;
+
+/* Keys are compared as bytes, so they must hold no padding. Values start as zeros. */
+struct cg_table *cg_table_new(size_t key_size, size_t value_size);
+void cg_table_free(struct cg_table *table);
+uint32_t cg_table_count(const struct cg_table *table);
+uint32_t cg_table_find(const struct cg_table *table, const void *key);
+/* Finds or makes the key's row. Making one can move the others. */
+uint32_t cg_table_add(struct cg_table *table, const void *key);
+/* Keys lie in one array, and values in another. */
+const void *cg_table_key(const struct cg_table *table, uint32_t row);
+void *cg_table_value(const struct cg_table *table, uint32_t row);
+
+/* Names and functions: each is stored once, and known by a small number. */
+
+/* Any bytes. Text that the library hands out is also followed by a NUL. */
+struct cg_text {
+	const char *bytes;
+	size_t size;
+};
+
+typedef uint32_t cg_name; /* 0 is the empty name */
+typedef uint32_t cg_function;
+
+struct cg_identity {
+	cg_name object, file, name;
+};
+
+struct cg_names;
+
+struct cg_text cg_text_of(const char *string);
+bool cg_text_is(struct cg_text text, const char *string);
+bool cg_text_starts(struct cg_text text, const char *prefix);
+/* Without outer blanks, tabs and carriage returns. */
+struct cg_text cg_text_trim(struct cg_text text);
+/* Orders by unsigned bytes. */
+int cg_text_compare(struct cg_text a, struct cg_text b);
+
+struct cg_names *cg_names_new(void);
+void cg_names_free(struct cg_names *names);
+uint32_t cg_name_count(const struct cg_names *names);
+/* Also CG_NONE past CG_MAX_NAME or CG_MAX_NAME_BYTES. */
+cg_name cg_name_add(struct cg_names *names, struct cg_text text);
+/* The text lasts as long as `names`. */
+struct cg_text cg_name_text(const struct cg_names *names, cg_name name);
+int cg_name_compare(const struct cg_names *names, cg_name a, cg_name b);
+
+uint32_t cg_function_count(const struct cg_names *names);
+cg_function cg_function_add(struct cg_names *names, struct cg_identity identity);
+struct cg_identity cg_function_identity(const struct cg_names *names, cg_function function);
+struct cg_text cg_function_name(const struct cg_names *names, cg_function function);
+/* Orders by name, then file, then object. */
+int cg_function_compare(const struct cg_names *names, cg_function a, cg_function b);
+
+/* Folding */
+
+/* The name less recursion and caller marks, clone suffixes, hashes, lambda numbers and versions. */
+cg_name cg_fold_name(struct cg_names *names, cg_name name);
+/* The name less Callgrind's recursion and caller marks only. No NUL need follow. */
+struct cg_text cg_symbol(struct cg_text name);
+/* Whether Callgrind marked this as an activation inside another of the same symbol: f'2. */
+bool cg_is_reentry(struct cg_text name);
+/* Whether this is the part of a function that the compiler moved out of line: f.cold. */
+bool cg_is_cold(struct cg_text name);
+
+/* Records and parts */
+
+enum cg_kind { CG_SELF, CG_CALL, CG_JUMP, CG_BRANCH, CG_KINDS };
+enum cg_position { CG_INSTR, CG_BB, CG_LINE, CG_POSITIONS };
+
+/* Sets of kinds and of positions are masks of these bits. */
+#define CG_BIT(member) (1U << (member))
+
+const char *cg_kind_name(enum cg_kind kind);
+const char *cg_position_name(enum cg_position position);
+
+struct cg_record {
+	enum cg_kind kind;
+	uint64_t part; /* from 0, over all input */
+	uint64_t line; /* the input line that holds the source position */
+	cg_function function;
+	cg_name source_file;             /* not the function's file where code was inlined */
+	uint64_t position[CG_POSITIONS]; /* 0 where the part has no such column */
+	const cg_cost *values;           /* one for each event: inclusive in a call, 0 in a jump */
+	cg_cost count;                   /* calls made, or times a jump or branch was executed */
+	cg_cost taken;                   /* of a branch */
+	cg_function target;              /* of all kinds but CG_SELF */
+	uint64_t target_position[CG_POSITIONS];
+};
+
+struct cg_header {
+	struct cg_text key, value;
+	uint64_t line;
+};
+
+struct cg_part {
+	uint64_t index;
+	const char *input;
+	uint64_t line;                        /* where it starts */
+	struct cg_text creator, command, pid; /* its own, or carried over; empty if unknown */
+	struct cg_text thread;
+	bool stacks;        /* it has the header `desc: ` CG_STACKS_HEADER */
+	uint32_t positions; /* a mask */
+	size_t event_count; /* 0 only in a part that has no records */
+	const cg_name *events;
+	size_t header_count; /* summary: and totals: may join them by the end of the part */
+	const struct cg_header *headers;
+	const cg_cost *total; /* the sum of the self records, at the end of the part */
+};
+
+/*
+ * A part with this desc: header is a tree of stacks. Each function in it is one node, named as
+ * the real function, then CG_STACKS_MARK, then hexadecimal digits that identify the whole stack.
+ */
+#define CG_STACKS_HEADER "Stacks: complete"
+#define CG_STACKS_MARK "'@"
+
+/* A stack node's name up to its mark. No NUL need follow. */
+struct cg_text cg_unstacked(struct cg_text name);
+
+/*
+ * A flat report has no arcs. Its call counts come from, and its child costs go to, functions of
+ * this object. A graph hides them, and does not cap the figures of such a profile.
+ */
+#define CG_REPORT_OBJECT "<report>"
+
+/* The reader: a stream of parts and records, in input order. */
+
+struct cg_reader;
+
+struct cg_reader_options {
+	bool partial;       /* read damaged input up to its last whole record, and warn */
+	bool one_part;      /* yield only the part whose index is `part` */
+	uint64_t part;      /*   (the others are still checked) */
+	const char *thread; /* yield only parts with this thread: header */
+	uint32_t jobs;      /* most threads to use, the caller's included; 0 picks a number */
+	size_t block_size;  /* bytes to read at a time; 0 picks a size */
+	bool portable;      /* do not use the processor's own vector instructions */
+	/* Both are optional, and are called on the thread that calls cg_reader_next. */
+	void (*warn)(void *context, const struct cg_error *warning);
+	void (*progress)(void *context, const char *input, uint64_t bytes_read);
+	void *context;
+};
+
+enum cg_item { CG_FAILED = -1, CG_END, CG_PART_BEGIN, CG_RECORD, CG_PART_END };
+
+/* `options` may be NULL. */
+struct cg_reader *cg_reader_new(struct cg_names *names, const struct cg_reader_options *options);
+void cg_reader_free(struct cg_reader *reader);
+
+/*
+ * Inputs are added before the first read. A path or descriptor may hold gzip. The descriptor stays
+ * open. Paths, labels and bytes are not copied. False means that memory ran out.
+ */
+bool cg_reader_add_path(struct cg_reader *reader, const char *path);
+bool cg_reader_add_fd(struct cg_reader *reader, int fd, const char *label);
+bool cg_reader_add_memory(struct cg_reader *reader, struct cg_text bytes, const char *label);
+
+/*
+ * Asks for less, before the first read: only the kinds in the mask, and with `sum_self` the self
+ * records of each function block as one, after its calls, with no line or positions.
+ */
+void cg_reader_want(struct cg_reader *reader, uint32_t kinds, bool sum_self);
+
+/* After CG_FAILED or CG_END, every further call returns the same. */
+enum cg_item cg_reader_next(struct cg_reader *reader, struct cg_error *error);
+/* Both addresses are fixed. Each call of cg_reader_next replaces what they hold. */
+const struct cg_record *cg_reader_record(const struct cg_reader *reader);
+const struct cg_part *cg_reader_part(const struct cg_reader *reader);
+struct cg_names *cg_reader_names(const struct cg_reader *reader);
+/* The first bytes of the current input, by which a caller can tell what else it might be. */
+struct cg_text cg_reader_opening(const struct cg_reader *reader);
+
+/* Events: a choice of events and formulas, matched by name to each part in turn. */
+
+struct cg_events;
+
+/* `list` is as for --event in cg(7); NULL means the first event. It is not copied. */
+struct cg_events *cg_events_new(struct cg_names *names, const char *list);
+void cg_events_free(struct cg_events *events);
+/* The first part fixes the choice. A later one that cannot supply it is an error. */
+bool cg_events_bind(struct cg_events *events, const struct cg_part *part, struct cg_error *error);
+size_t cg_events_count(const struct cg_events *events);
+const cg_name *cg_events_names(const struct cg_events *events);
+/* Each choice spelt in recorded events. CEst, for one, depends on what was recorded. */
+const cg_name *cg_events_formulas(const struct cg_events *events);
+/* Computes the chosen values from those of a record of the bound part. */
+bool cg_events_apply(struct cg_events *events, const cg_cost *values, cg_cost *chosen,
+                     struct cg_error *error);
+
+/* Profiles: all input, summed. Costs lie in rows of event_count. */
+
+/* What tells two details apart, besides kind, function, target and the CG_BIT of positions. */
+enum {
+	CG_BY_SOURCE_FILE = CG_BIT(CG_POSITIONS),
+	CG_BY_TARGET_POSITION = CG_BY_SOURCE_FILE << 1,
+	CG_BY_PART = CG_BY_SOURCE_FILE << 2,
+	CG_BY_PLACE = CG_BY_PART - 1 /* all but the part */
+};
+
+struct cg_profile_options {
+	const char *events;    /* as for cg_events_new */
+	bool arcs;             /* sum the calls from each function to each other */
+	uint32_t detail_kinds; /* also keep records of these kinds, */
+	uint32_t detail_by;    /* summed where they agree in this */
+	/* Optional: sees each part at its end. */
+	void (*on_part)(void *context, const struct cg_part *part);
+	void *context;
+};
+
+/* What a profile holds of a function: 0 if nothing. Calls count only if they were kept. */
+enum {
+	CG_HAS_SELF = 1,
+	CG_MAKES_CALLS = 2,
+	CG_IS_CALLED = 4,
+	CG_IN_JUMP = 8,
+	CG_IS_STACK_NODE = 16
+};
+
+struct cg_arc {
+	cg_function caller, callee;
+};
+
+/* Read-only. */
+struct cg_profile {
+	struct cg_names *names;
+	size_t event_count;
+	const cg_name *events, *formulas;
+	const cg_cost *total;
+	uint64_t part_count;
+	uint32_t positions;        /* those that any part has */
+	uint32_t common_positions; /* those that every part has */
+	bool stacks;               /* every part is a tree of stacks */
+	/* creator:, cmd:, event: and the desc: lines of caches and stacks, where no two parts differ */
+	size_t header_count;
+	const struct cg_header *headers;
+
+	uint32_t function_count; /* `presence` and `self` are indexed by cg_function, below this */
+	const uint8_t *presence;
+	const cg_cost *self;
+
+	uint32_t arc_count; /* no two arcs are equal; their costs are as written */
+	const struct cg_arc *arcs;
+	const cg_cost *arc_calls, *arc_costs;
+
+	uint32_t detail_count;
+};
+
+/* Reads all that is left in the reader. `options` may be NULL. */
+struct cg_profile *cg_profile_read(struct cg_reader *reader,
+                                   const struct cg_profile_options *options,
+                                   struct cg_error *error);
+void cg_profile_free(struct cg_profile *profile);
+/* A summed record. What detail_by left out is 0. */
+struct cg_record cg_profile_detail(const struct cg_profile *profile, uint32_t index);
+
+/*
+ * A view is an array, indexed by cg_function, that says as which function each one of a profile is
+ * shown; CG_NONE leaves it out. This one, which the caller frees, shows a stack node as its
+ * function and all others as themselves. Callers fold or rename by changing it.
+ */
+cg_function *cg_profile_view(const struct cg_profile *profile);
+
+/* The call graph, with inclusive costs that are right under recursion. cg(7) gives the rules. */
+
+enum {
+	CG_NODE_HAS_SELF = 1,
+	CG_IN_CYCLE = 2, /* node: its inclusive cost leaves out the calls that stay in its cycle */
+	CG_REPEATED = 4, /* edge: it re-enters, so its cost is counted again at each level */
+	CG_WRAPPED = 8,  /* either: its cost rests on a call cost that wrapped around 2^64 */
+	CG_CAPPED = 16   /* either: its cost was cut down to the total */
+};
+
+struct cg_node {
+	cg_function function; /* as shown */
+	uint32_t flags;
+	uint32_t cycle; /* the cycle it lies on, if any node of that is CG_IN_CYCLE; else CG_NONE */
+	cg_cost calls;  /* how often it was called */
+};
+
+/* Where only some of an edge's calls re-enter the callee, its cost is that of the others. */
+struct cg_edge {
+	uint32_t caller, callee; /* nodes */
+	uint32_t flags;
+	cg_cost calls;
+};
+
+struct cg_cycle {
+	uint32_t size; /* in nodes */
+	uint32_t flags;
+	cg_cost calls; /* from outside */
+};
+
+/* Read-only. */
+struct cg_graph {
+	const struct cg_profile *profile;
+	const uint32_t *node_of; /* by the profile's cg_function; CG_NONE if absent or hidden */
+	bool forest;             /* before the view, no function has two callers or lies on a cycle */
+
+	uint32_t node_count;
+	const struct cg_node *nodes;
+	const cg_cost *self, *inclusive;
+
+	uint32_t edge_count;
+	const struct cg_edge *edges;
+	const cg_cost *edge_costs;
+	const uint32_t *first_out; /* node n calls through edges first_out[n] to first_out[n + 1] - 1 */
+	const uint32_t *first_in;  /* likewise for the calls to it, as places in `incoming` */
+	const uint32_t *incoming;  /* edge numbers */
+
+	uint32_t cycle_count;
+	const struct cg_cycle *cycles;
+	const cg_cost *cycle_self, *cycle_inclusive;
+};
+
+/* The profile, read with `arcs`, must outlive the graph. A NULL view keeps all functions apart. */
+struct cg_graph *cg_graph_new(const struct cg_profile *profile, const cg_function *view);
+void cg_graph_free(struct cg_graph *graph);
+/*
+ * Both take one of the profile's arcs, with a node at each end. Going from f to f.cold or f.part.0
+ * is internal once they are one node: it is no call, and no edge counts it.
+ */
+bool cg_graph_is_internal(const struct cg_graph *graph, struct cg_arc arc);
+bool cg_graph_reenters(const struct cg_graph *graph, struct cg_arc arc);
+/* Caps a row of call costs as the graph does its own. Returns CG_WRAPPED and CG_CAPPED flags. */
+uint32_t cg_graph_cap(const struct cg_graph *graph, cg_cost *costs);
+
+/* The writer: canonical Callgrind text. */
+
+struct cg_writer;
+
+/* Takes the next bytes of output. On failure it returns false and leaves the cause in errno. */
+typedef bool cg_sink(void *context, const char *bytes, size_t size);
+
+/* With `spell_names`, names are written out each time, in place of ids. */
+struct cg_writer *cg_writer_new(const struct cg_names *names, bool spell_names, cg_sink *sink,
+                                void *context);
+void cg_writer_free(struct cg_writer *writer);
+/* Uses the part's headers, events and positions; the last two overrule the headers. */
+bool cg_write_begin(struct cg_writer *writer, const struct cg_part *part, struct cg_error *error);
+/* A number past 2^64-1 is spread over several records. */
+bool cg_write_record(struct cg_writer *writer, const struct cg_record *record,
+                     struct cg_error *error);
+/* Writes headers that the part has gained, and the computed totals:. */
+bool cg_write_end(struct cg_writer *writer, const struct cg_part *part, struct cg_error *error);
+/* Hands the sink what is still buffered. Freeing the writer does not. */
+bool cg_write_flush(struct cg_writer *writer, struct cg_error *error);
+
+/* How to write a profile. Each array may be NULL. */
+struct cg_merge_view {
+	const cg_function *functions; /* by cg_function: as which to write it */
+	const cg_name *files;         /* by cg_name: likewise for source files */
+	const bool *left_out;         /* by cg_function: its records are dropped, but not calls to it */
+};
+
+/* Writes a profile's headers and details as one part, in an order that its names decide. */
+bool cg_write_merged(struct cg_writer *writer, const struct cg_profile *profile,
+                     struct cg_merge_view view, struct cg_error *error);
+
+/* Differences */
+
+/* Read-only. Rows hold every function with a self record on either side. */
+struct cg_diff {
+	size_t event_count;
+	const cg_cost *total_before, *total_after;
+	uint32_t row_count;
+	const cg_function *functions; /* as shown */
+	const uint8_t *sides;         /* CG_BEFORE, CG_AFTER or both */
+	const cg_cost *before, *after;
+};
+
+enum { CG_BEFORE = 1, CG_AFTER = 2 };
+
+/*
+ * Compares self costs. The profiles share their names and have the same events. Functions meet
+ * where the views show them alike, and are left out where a view gives CG_NONE. Views may be NULL.
+ */
+struct cg_diff *cg_diff_new(const struct cg_profile *before, const cg_function *before_view,
+                            const struct cg_profile *after, const cg_function *after_view,
+                            struct cg_error *error);
+void cg_diff_free(struct cg_diff *diff);
+
+#endif

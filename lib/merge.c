@@ -1,0 +1,179 @@
+/* Writes a profile as one part, in an order that depends only on what it holds. */
+#include <stdlib.h>
+
+#include "profile.h"
+
+struct merger {
+	const struct cg_profile *profile;
+	struct cg_details details; /* as the view shows them */
+	uint32_t *function_rank;
+	uint32_t *order;
+};
+
+static bool apply_view(struct merger *merger, struct cg_merge_view view)
+{
+	const struct cg_profile *profile = merger->profile;
+	const struct cg_details *own = &((const struct cg_sums *)profile)->details;
+
+	if (!cg_details_init(&merger->details, own->kinds, own->by & CG_BY_PLACE, profile->event_count))
+		return false;
+	for (uint32_t i = 0; i < profile->detail_count; i++) {
+		struct cg_record record = cg_profile_detail(profile, i);
+
+		if (view.left_out && view.left_out[record.function])
+			continue;
+		if (view.files)
+			record.source_file = view.files[record.source_file];
+		if (view.functions) {
+			record.function = view.functions[record.function];
+			record.target = record.kind == CG_SELF ? 0 : view.functions[record.target];
+		}
+		if (!cg_details_add(&merger->details, &record, record.values))
+			return false;
+	}
+	return true;
+}
+
+static int compare_functions(const void *a, const void *b, void *names)
+{
+	const struct cg_identity x = cg_function_identity(names, *(const cg_function *)a);
+	const struct cg_identity y = cg_function_identity(names, *(const cg_function *)b);
+
+	if (x.object != y.object)
+		return cg_name_compare(names, x.object, y.object);
+	if (x.file != y.file)
+		return cg_name_compare(names, x.file, y.file);
+	return cg_name_compare(names, x.name, y.name);
+}
+
+static uint32_t *sorted_numbers(uint32_t count, int (*compare)(const void *, const void *, void *),
+                                void *context)
+{
+	uint32_t *numbers = cg_allocate(count, sizeof *numbers);
+
+	if (!numbers)
+		return NULL;
+	for (uint32_t i = 0; i < count; i++)
+		numbers[i] = i;
+	qsort_r(numbers, count, sizeof *numbers, compare, context);
+	return numbers;
+}
+
+static bool rank_functions(struct merger *merger)
+{
+	struct cg_names *names = merger->profile->names;
+	const uint32_t count = cg_function_count(names);
+	cg_function *sorted = sorted_numbers(count, compare_functions, names);
+
+	merger->function_rank = sorted ? cg_allocate(count, sizeof *merger->function_rank) : NULL;
+	for (uint32_t rank = 0; merger->function_rank && rank < count; rank++)
+		merger->function_rank[sorted[rank]] = rank;
+	free(sorted);
+	return merger->function_rank != NULL;
+}
+
+static int compare_numbers(uint64_t a, uint64_t b)
+{
+	return (a > b) - (a < b);
+}
+
+static int compare_positions(const uint64_t *a, const uint64_t *b)
+{
+	int order = 0;
+
+	for (size_t position = 0; order == 0 && position < CG_POSITIONS; position++)
+		order = compare_numbers(a[position], b[position]);
+	return order;
+}
+
+/* Within one function: its own file first, then by file, position, kind and target. */
+static int compare_details(const void *a, const void *b, void *context)
+{
+	const struct merger *merger = context;
+	const struct cg_names *names = merger->profile->names;
+	const struct cg_record x = cg_details_get(&merger->details, *(const uint32_t *)a);
+	const struct cg_record y = cg_details_get(&merger->details, *(const uint32_t *)b);
+
+	if (x.source_file != y.source_file) {
+		const cg_name own = cg_function_identity(names, x.function).file;
+
+		if (x.source_file == own || y.source_file == own)
+			return x.source_file == own ? -1 : 1;
+		return cg_name_compare(names, x.source_file, y.source_file);
+	}
+
+	int order = compare_positions(x.position, y.position);
+	if (order == 0)
+		order = compare_numbers(x.kind, y.kind);
+	if (order == 0)
+		order = compare_numbers(merger->function_rank[x.target], merger->function_rank[y.target]);
+	return order ? order : compare_positions(x.target_position, y.target_position);
+}
+
+static uint32_t rank_of_detail(const struct merger *merger, uint32_t row)
+{
+	return merger->function_rank[cg_details_get(&merger->details, row).function];
+}
+
+/* Groups the details by function in one pass, so that comparing is left to small groups. */
+static bool sort_details(struct merger *merger)
+{
+	const uint32_t count = cg_table_count(merger->details.table);
+	const uint32_t functions = cg_function_count(merger->profile->names);
+	uint32_t *ends = cg_allocate((size_t)functions + 1, sizeof *ends);
+
+	merger->order = ends ? cg_allocate(count, sizeof *merger->order) : NULL;
+	if (merger->order) {
+		for (uint32_t row = 0; row < count; row++)
+			ends[rank_of_detail(merger, row) + 1]++;
+		for (uint32_t rank = 0; rank < functions; rank++)
+			ends[rank + 1] += ends[rank];
+		for (uint32_t row = 0; row < count; row++)
+			merger->order[ends[rank_of_detail(merger, row)]++] = row;
+		for (uint32_t rank = 0, start = 0; rank < functions; start = ends[rank++])
+			qsort_r(merger->order + start, ends[rank] - start, sizeof *merger->order,
+			        compare_details, merger);
+	}
+	free(ends);
+	return merger->order != NULL;
+}
+
+static bool write_part(struct cg_writer *writer, const struct merger *merger,
+                       struct cg_error *error)
+{
+	const struct cg_profile *profile = merger->profile;
+	const uint32_t positions = profile->positions & merger->details.by;
+	const struct cg_part part = {
+		.positions = positions ? positions : CG_BIT(CG_LINE),
+		.event_count = profile->event_count,
+		.events = profile->events,
+		.header_count = profile->header_count,
+		.headers = profile->headers,
+	};
+
+	if (!cg_write_begin(writer, &part, error))
+		return false;
+	for (uint32_t i = 0; i < cg_table_count(merger->details.table); i++) {
+		struct cg_record record = cg_details_get(&merger->details, merger->order[i]);
+
+		if (!(merger->details.by & CG_BY_SOURCE_FILE))
+			record.source_file = cg_function_identity(profile->names, record.function).file;
+		if (!cg_write_record(writer, &record, error))
+			return false;
+	}
+	return cg_write_end(writer, &part, error);
+}
+
+bool cg_write_merged(struct cg_writer *writer, const struct cg_profile *profile,
+                     struct cg_merge_view view, struct cg_error *error)
+{
+	struct merger merger = {.profile = profile};
+	const bool sorted =
+		apply_view(&merger, view) && rank_functions(&merger) && sort_details(&merger);
+	const bool written = sorted ? write_part(writer, &merger, error) : cg_fail_memory(error);
+
+	cg_table_free(merger.details.table);
+	free(merger.function_rank);
+	free(merger.order);
+	return written;
+}

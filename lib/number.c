@@ -1,0 +1,170 @@
+#include "number.h"
+
+#define EIGHT_DIGITS 100000000U
+#define SIXTEEN_DIGITS UINT64_C(10000000000000000)
+
+/* The high bit of each byte that lies from `low` to `high`. All bytes are under 0x80. */
+static uint64_t bytes_within(uint64_t word, char low, char high)
+{
+	return (word + EACH_BYTE(0x80 - low)) & ~(word + EACH_BYTE(0x7f - high)) & EACH_BYTE(0x80);
+}
+
+/* As cg_word_decimal. */
+static bool word_hexadecimal(const char *end, size_t count, uint32_t *value)
+{
+	const uint64_t used = UINT64_MAX << (64 - 8 * count);
+	const uint64_t bytes = cg_load_word(end - 8) & used;
+	const uint64_t ascii = bytes & EACH_BYTE(0x7f);
+	const uint64_t letters = bytes_within(ascii | EACH_BYTE(0x20), 'a', 'f');
+	const uint64_t valid = (bytes_within(ascii, '0', '9') | letters) & ~bytes;
+	uint64_t word = (bytes & EACH_BYTE(0x0f)) + (letters >> 7) * 9;
+
+	word = (word << 4 | word >> 8) & UINT64_C(0x00ff00ff00ff00ff);
+	word = (word << 8 | word >> 16) & UINT64_C(0x0000ffff0000ffff);
+	*value = (uint32_t)(word << 16 | word >> 32);
+	return valid == (used & EACH_BYTE(0x80));
+}
+
+enum cg_parsed cg_parse_number(struct cg_text text, cg_cost largest, cg_cost *value)
+{
+	const bool hex = text.size > 2 && text.bytes[0] == '0' && (text.bytes[1] | 0x20) == 'x';
+	const char *end = text.bytes + text.size;
+	const char *at = text.bytes + (hex ? 2 : 0);
+	cg_unsigned sum = 0;
+	bool overflow = false;
+
+	if (at == end)
+		return CG_NOT_A_NUMBER;
+	for (size_t count = (size_t)(end - at - 1) % 8 + 1; at < end; count = 8) {
+		uint32_t word;
+
+		at += count;
+		if (!(hex ? word_hexadecimal(at, count, &word) : cg_word_decimal(at, count, &word)))
+			return CG_NOT_A_NUMBER;
+		overflow |= sum >> 95 != 0;
+		sum = (hex ? sum << 32 : sum * EIGHT_DIGITS) + word;
+	}
+	if (overflow || sum > (cg_unsigned)largest)
+		return CG_TOO_LARGE;
+	*value = (cg_cost)sum;
+	return CG_NUMBER;
+}
+
+/* Eight digits from 0 to 9, the first of them in the lowest byte. */
+static uint64_t spread_digits(uint32_t value)
+{
+	const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+	const uint64_t hundreds = (fours * 10486) >> 20 & UINT64_C(0x0000007f0000007f);
+	const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+	const uint64_t tens = (twos * 103) >> 10 & UINT64_C(0x000f000f000f000f);
+
+	return tens | (twos - 10 * tens) << 8;
+}
+
+static char *put_word(char *at, uint64_t digits, size_t count)
+{
+	const uint64_t word = htole64(digits + EACH_BYTE('0'));
+
+	memcpy(at, &word, sizeof word);
+	return at + count;
+}
+
+static char *put_eight(char *at, uint64_t value)
+{
+	return put_word(at, spread_digits((uint32_t)(value % EIGHT_DIGITS)), 8);
+}
+
+static char *put_leading(char *at, uint64_t value)
+{
+	const uint64_t digits = spread_digits((uint32_t)value);
+	const size_t zeros = (size_t)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+
+	return put_word(at, digits >> 8 * zeros, 8 - zeros);
+}
+
+char *cg_put_digits(char *at, uint64_t value)
+{
+	if (LIKELY(value < EIGHT_DIGITS))
+		return put_leading(at, value);
+	if (value < SIXTEEN_DIGITS)
+		at = put_leading(at, value / EIGHT_DIGITS);
+	else
+		at = put_eight(put_leading(at, value / SIXTEEN_DIGITS), value / EIGHT_DIGITS);
+	return put_eight(at, value);
+}
+
+static char *put_wide(char *at, cg_unsigned value)
+{
+	uint64_t groups[2];
+	size_t count = 0;
+
+	for (; value > UINT64_MAX; value /= SIXTEEN_DIGITS)
+		groups[count++] = (uint64_t)(value % SIXTEEN_DIGITS);
+	at = cg_put_decimal(at, (uint64_t)value);
+	while (count-- > 0)
+		at = put_eight(put_eight(at, groups[count] / EIGHT_DIGITS), groups[count]);
+	return at;
+}
+
+static cg_unsigned absolute(cg_cost value)
+{
+	return value < 0 ? -(cg_unsigned)value : (cg_unsigned)value;
+}
+
+size_t cg_format_cost(char text[CG_NUMBER_SIZE], cg_cost value)
+{
+	text[0] = '-';
+
+	char *end = put_wide(text + (value < 0), absolute(value));
+	*end = '\0';
+	return (size_t)(end - text);
+}
+
+size_t cg_format_percent(char text[CG_NUMBER_SIZE], cg_cost part, cg_cost whole)
+{
+	const cg_unsigned halves =
+		(cg_unsigned)cg_scale(cg_magnitude(part), 20000, cg_magnitude(whole));
+	const cg_unsigned hundredths = (halves + 1) / 2;
+	const cg_unsigned units = hundredths >> 64 ? hundredths / 100 : (uint64_t)hundredths / 100;
+	const uint32_t decimals = (uint32_t)(hundredths - units * 100);
+
+	text[0] = '-';
+	char *end = put_wide(text + (part < 0 && hundredths != 0), units);
+	*end++ = '.';
+	*end++ = (char)('0' + decimals / 10);
+	*end++ = (char)('0' + decimals % 10);
+	*end = '\0';
+	return (size_t)(end - text);
+}
+
+/* Long multiplication, one bit of `b` at a time, that keeps the product divided. */
+static cg_unsigned scale_wide(cg_unsigned a, cg_unsigned b, cg_unsigned divisor)
+{
+	const cg_unsigned whole = a / divisor, part = a % divisor;
+	cg_unsigned quotient = 0, remainder = 0;
+
+	for (int32_t bit = 127; bit >= 0; bit--) {
+		const bool set = (b >> bit & 1) != 0;
+
+		quotient = 2 * quotient + (set ? whole : 0) + 2 * remainder / divisor;
+		remainder = 2 * remainder % divisor + (set ? part : 0);
+		quotient += remainder / divisor;
+		remainder %= divisor;
+	}
+	return quotient;
+}
+
+cg_cost cg_scale(cg_cost value, cg_cost numerator, cg_cost denominator)
+{
+	const cg_unsigned a = absolute(value), b = absolute(numerator), c = absolute(denominator);
+	const bool negative = ((value < 0) != (numerator < 0)) != (denominator < 0);
+	cg_unsigned product, quotient;
+
+	if (__builtin_mul_overflow(a, b, &product))
+		quotient = scale_wide(a, b, c);
+	else if ((product | c) >> 64 == 0)
+		quotient = (uint64_t)product / (uint64_t)c;
+	else
+		quotient = product / c;
+	return (cg_cost)(negative ? -quotient : quotient);
+}

@@ -1,0 +1,35 @@
+/*
+ * Delivers scanned blocks in input order. One thread at a time reads, and any number scan. The
+ * consumer does both itself whenever its next block is not ready, so helpers are never essential.
+ */
+#ifndef CG_PIPELINE_H
+#define CG_PIPELINE_H
+
+#include <pthread.h>
+
+#include "input.h"
+
+enum { CG_RING_SIZE = 8, CG_MOST_HELPERS = CG_RING_SIZE - 2 };
+
+struct cg_pipeline {
+	struct cg_input input;
+	const struct cg_vector *vector;
+	uint32_t jobs;
+	struct cg_block ring[CG_RING_SIZE];
+	pthread_t helpers[CG_MOST_HELPERS];
+	uint32_t helper_count;
+
+	pthread_mutex_t lock; /* guards all below */
+	pthread_cond_t changed;
+	uint64_t claimed, delivered, released; /* counts of blocks */
+	bool ready[CG_RING_SIZE];
+	bool reading, exhausted, stopping;
+	pthread_t reading_thread;
+};
+
+void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_options *options);
+/* Gives up the previous block and returns the next, or NULL after the last of the last input. */
+struct cg_block *cg_pipeline_next(struct cg_pipeline *pipeline);
+void cg_pipeline_free(struct cg_pipeline *pipeline);
+
+#endif

@@ -1,0 +1,179 @@
+/*
+ * The reader's state. reader.c steps through inputs and parts, headers.c reads the head of a
+ * part, body.c its records, and ids.c the names in them.
+ */
+#ifndef CG_READER_H
+#define CG_READER_H
+
+#include "pipeline.h"
+
+enum cg_id_space { CG_OBJECT_IDS, CG_FILE_IDS, CG_FUNCTION_IDS, CG_ID_SPACES };
+
+struct cg_ids {
+	struct cg_array dense;   /* by id: the name plus one, or 0 */
+	struct cg_table *sparse; /* the same for ids too large for that */
+	uint64_t defined;
+};
+
+enum cg_producer { CG_UNNAMED, CG_CALLGRIND, CG_XTREE, CG_XDEBUG, CG_OTHER_PRODUCER };
+
+/* Four sums of tokens at once. */
+typedef uint32_t cg_lanes __attribute__((vector_size(16)));
+#define CG_LANES 4
+
+/* What the lines of a part's body so far mean for the next. */
+struct cg_body {
+	uint64_t base[CG_POSITIONS];         /* by column */
+	uint64_t earlier_base[CG_POSITIONS]; /* as it was one self line ago */
+	cg_function function;                /* CG_NONE before the first is named or needed */
+	cg_name object;
+	cg_name function_file; /* the last fl=, or CG_NONE */
+	cg_name firm_file;     /* the source file of self lines */
+
+	/* In Callgrind's own files an fi= is loose until a self line directly follows it. */
+	enum { CG_FIRM, CG_LOOSE, CG_LOOSE_AT_POSITION } looseness;
+	cg_name loose_file;
+	uint64_t loose_position[CG_POSITIONS];
+
+	struct cg_identity callee, jump; /* named for the next record; CG_NONE where not */
+	struct cg_identity last_callee;
+	bool run_open; /* there have been self lines since the run was last closed */
+	bool has_calls;
+};
+
+/* What the headers of a part have said. */
+struct cg_head {
+	struct cg_array texts;   /* of char *, one for each header */
+	struct cg_array headers; /* of struct cg_header */
+	size_t bytes;
+	cg_name events[CG_MAX_EVENTS];
+	bool has_events, has_desc, has_summary, has_totals;
+	bool opens_with_positions;
+	bool in_command; /* the last header was cmd: */
+};
+
+/* What the parts of one input share. */
+struct cg_file {
+	struct cg_ids ids[CG_ID_SPACES];
+	struct cg_array creator, command, pid;
+	enum cg_producer producer;
+	uint64_t lines_before; /* the current block */
+	uint64_t bytes, expanded_bytes;
+	uint64_t unended_line;
+	const char *cut; /* how the current part is known to be cut short, if it is */
+	bool has_events, warned_of_ids;
+	char opening[1024];
+	size_t opening_size;
+};
+
+struct cg_reader {
+	const struct cg_line *at; /* the next line */
+	struct cg_block *block;
+	struct cg_names *names;
+	enum { CG_BETWEEN_PARTS, CG_IN_HEAD, CG_IN_BODY, CG_STOPPED, CG_BROKEN } phase;
+
+	uint32_t columns; /* of positions */
+	uint32_t lane_groups;
+	enum cg_position column_position[CG_POSITIONS];
+	bool lagging_targets; /* pprof counts targets from earlier_base */
+	uint32_t kinds;       /* to yield from this part */
+	bool each_self, sum_self;
+	struct cg_body body;
+	struct cg_record record;
+
+	/* A run is the self lines since the last sum. Its cost is in `lanes` plus `spilled`. */
+	bool has_spilled;
+	cg_lanes lanes[CG_MAX_EVENTS / CG_LANES];
+	cg_cost spilled[CG_MAX_EVENTS], values[CG_MAX_EVENTS], total[CG_MAX_EVENTS];
+
+	struct cg_file file;
+	struct cg_head head;
+	struct cg_part part;
+	bool part_selected;
+	uint64_t parts_seen, parts_selected, bytes;
+
+	struct cg_reader_options options;
+	uint32_t wanted_kinds;
+	bool wants_sums;
+	struct cg_array scratch;
+	struct cg_error error;
+	struct cg_pipeline pipeline;
+};
+
+/* Lists the positions of a mask in the order of their columns, and returns how many. */
+static inline uint32_t cg_list_columns(uint32_t positions, enum cg_position *columns)
+{
+	uint32_t count = 0;
+
+	for (enum cg_position position = CG_INSTR; position < CG_POSITIONS; position++)
+		if (positions & CG_BIT(position))
+			columns[count++] = position;
+	return count;
+}
+
+static inline uint64_t cg_line_number(const struct cg_reader *reader, const struct cg_line *line)
+{
+	return reader->file.lines_before + (uint64_t)(line - reader->block->lines) + 1;
+}
+
+static inline bool cg_is_valgrind(const struct cg_reader *reader)
+{
+	return reader->file.producer == CG_CALLGRIND || reader->file.producer == CG_XTREE;
+}
+
+static inline bool cg_callee_is_named(const struct cg_body *body)
+{
+	return (body->callee.object & body->callee.file & body->callee.name) != CG_NONE;
+}
+
+/* reader.c */
+
+/* Stops the reader for the reason in reader->error, at a line or 0. */
+__attribute__((cold)) void cg_break(struct cg_reader *reader, uint64_t line);
+/* Stops the reader with an error in the line just taken. */
+#define cg_reject(reader, ...) \
+	(cg_set_error(&(reader)->error, __VA_ARGS__), \
+	 cg_break(reader, cg_line_number(reader, (reader)->at - 1)), false)
+#define cg_reject_memory(reader) cg_reject(reader, CG_ERROR_RESOURCE, "out of memory")
+/* Passes on reader->error as a warning. */
+void cg_warn(struct cg_reader *reader, uint64_t line);
+/* Stops the reader as cg_break does, unless it reads partial input: then it warns. */
+bool cg_tolerate(struct cg_reader *reader, uint64_t line);
+/* Moves to the next line that has content, or the end of the input. False on failure. */
+bool cg_seek_line(struct cg_reader *reader);
+
+/* headers.c */
+
+/* False if the line is no header. */
+bool cg_split_header(struct cg_text line, struct cg_header *header);
+/* Whether this is summary: or totals:, which can end a part but never start one. */
+bool cg_is_closing(struct cg_text key);
+void cg_start_head(struct cg_reader *reader);
+void cg_free_head(struct cg_head *head);
+bool cg_read_header(struct cg_reader *reader, struct cg_header header);
+bool cg_continue_command(struct cg_reader *reader, struct cg_text line);
+/* The header that this part's producer always ends with, if the part still lacks it. */
+const char *cg_missing_end(const struct cg_reader *reader);
+bool cg_check_totals(struct cg_reader *reader);
+
+/* body.c */
+
+void cg_start_body(struct cg_reader *reader);
+/* True with a record. False at a line that is not the body's, or on failure. */
+bool cg_read_body(struct cg_reader *reader);
+/* Adds the run to the part's total. True if that makes a record. */
+bool cg_close_run(struct cg_reader *reader);
+/* Reads a number that may have a sign, or rejects the line. */
+bool cg_read_cost(struct cg_reader *reader, struct cg_text text, cg_cost largest, cg_cost *cost);
+
+/* ids.c */
+
+/* The name that the line just taken gives or defines. CG_NONE on failure. */
+cg_name cg_read_name(struct cg_reader *reader, enum cg_id_space space);
+/* Whether the name has the form (4)'2'(2), which stands for other names. */
+bool cg_is_nested(struct cg_text name);
+/* The length of the (12) that the text starts with, or 0. */
+size_t cg_id_size(struct cg_text text);
+void cg_forget_ids(struct cg_ids *ids);
+
+#endif

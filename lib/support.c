@@ -1,0 +1,85 @@
+#include "support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *cg_error_kind_name(enum cg_error_kind kind)
+{
+	static const char *const names[] = {"syntax", "unsupported", "resource", "truncated", "io"};
+
+	return names[kind];
+}
+
+void cg_describe(struct cg_error *error, enum cg_error_kind kind, const char *format,
+                 va_list arguments)
+{
+	*error = (struct cg_error){.kind = kind};
+	vsnprintf(error->message, sizeof error->message, format, arguments);
+}
+
+void cg_set_error(struct cg_error *error, enum cg_error_kind kind, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	cg_describe(error, kind, format, arguments);
+	va_end(arguments);
+}
+
+static bool reserve(struct cg_array *array, size_t count, size_t item_size)
+{
+	if (count <= array->capacity)
+		return true;
+
+	size_t capacity = array->capacity ? array->capacity : 16;
+	while (capacity < count)
+		capacity *= 2;
+	void *items = reallocarray(array->items, capacity, item_size ? item_size : 1);
+	if (!items)
+		return false;
+	array->items = items;
+	array->capacity = capacity;
+	return true;
+}
+
+bool cg_array_extend(struct cg_array *array, size_t count, size_t item_size)
+{
+	if (count <= array->count)
+		return true;
+	if (!reserve(array, count, item_size))
+		return false;
+	memset((char *)array->items + array->count * item_size, 0, (count - array->count) * item_size);
+	array->count = count;
+	return true;
+}
+
+void *cg_array_push(struct cg_array *array, size_t item_size)
+{
+	if (!cg_array_extend(array, array->count + 1, item_size))
+		return NULL;
+	return (char *)array->items + (array->count - 1) * item_size;
+}
+
+bool cg_array_append(struct cg_array *array, struct cg_text text)
+{
+	if (!reserve(array, array->count + text.size + 1, 1))
+		return false;
+
+	char *bytes = array->items;
+	memcpy(bytes + array->count, text.bytes, text.size);
+	array->count += text.size;
+	bytes[array->count] = '\0';
+	return true;
+}
+
+void cg_array_free(struct cg_array *array)
+{
+	free(array->items);
+	*array = (struct cg_array){0};
+}
+
+void *cg_allocate(size_t count, size_t item_size)
+{
+	return calloc(count ? count : 1, item_size ? item_size : 1);
+}

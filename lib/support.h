@@ -1,0 +1,75 @@
+/* What every part of the library needs: errors and growing arrays. */
+#ifndef CG_SUPPORT_H
+#define CG_SUPPORT_H
+
+#include <stdarg.h>
+
+#include "cg.h"
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define HOT_INLINE static inline __attribute__((always_inline))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* The arguments of "%.*s" that quote the start of a text in a message. */
+#define QUOTED(text) (int)((text).size < 80 ? (text).size : 80), (text).bytes
+
+__extension__ typedef unsigned __int128 cg_unsigned;
+
+/* These fill in an error that has no file or line yet. */
+__attribute__((cold, format(printf, 3, 0))) void
+cg_describe(struct cg_error *error, enum cg_error_kind kind, const char *format, va_list arguments);
+__attribute__((cold, format(printf, 3, 4))) void
+cg_set_error(struct cg_error *error, enum cg_error_kind kind, const char *format, ...);
+
+/* The same, as an expression that is false. */
+#define cg_fail(...) (cg_set_error(__VA_ARGS__), false)
+
+static inline bool cg_fail_memory(struct cg_error *error)
+{
+	return cg_fail(error, CG_ERROR_RESOURCE, "out of memory");
+}
+
+/* Items of one size, in room that grows. All zeros is an empty array. */
+struct cg_array {
+	void *items;
+	size_t count, capacity;
+};
+
+/* Lengthens the array to at least `count` items, the new ones zeros. */
+bool cg_array_extend(struct cg_array *array, size_t count, size_t item_size);
+/* Adds one item of zeros and returns it. */
+void *cg_array_push(struct cg_array *array, size_t item_size);
+/* Adds bytes to an array of char, and keeps a NUL after them. */
+bool cg_array_append(struct cg_array *array, struct cg_text text);
+void cg_array_free(struct cg_array *array);
+
+static inline struct cg_text cg_array_text(const struct cg_array *array)
+{
+	return (struct cg_text){array->items ? array->items : "", array->count};
+}
+
+/* Zeroed memory that is not NULL for a count of 0. */
+void *cg_allocate(size_t count, size_t item_size);
+
+static inline bool cg_is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline bool cg_is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline struct cg_text cg_text_from(struct cg_text text, size_t offset)
+{
+	return (struct cg_text){text.bytes + offset, text.size - offset};
+}
+
+/* How many digits the text starts with. */
+size_t cg_count_digits(struct cg_text text);
+/* Takes the next run of non-blanks off `rest`. It is empty at the end. */
+struct cg_text cg_take_word(struct cg_text *rest);
+
+#endif
