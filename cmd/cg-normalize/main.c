@@ -1,0 +1,141 @@
+/* cg-normalize: rewrites profiles in one canonical form. */
+#include "output.h"
+#include "stream.h"
+
+/* A part's headers as they are to be written. */
+struct head {
+	struct cg_header *headers;
+	size_t count;
+};
+
+static void add_header(struct head *head, struct cg_header header)
+{
+	head->headers = cli_grow(head->headers, head->count, sizeof header);
+	head->headers[head->count++] = header;
+}
+
+static void add_carried(struct head *head, const struct cg_part *part, const char *key,
+                        struct cg_text value)
+{
+	for (size_t i = 0; i < part->header_count; i++)
+		if (cg_text_is(part->headers[i].key, key))
+			return;
+	if (value.size > 0)
+		add_header(head, (struct cg_header){cg_text_of(key), value, 0});
+}
+
+/* With --part or --thread, the part that named the producer and the command may be left out. */
+static struct cg_part part_to_write(const struct stream *stream, struct head *head, bool follows)
+{
+	struct cg_part part = *stream->part;
+
+	head->count = 0;
+	if (!follows) {
+		add_carried(head, &part, "creator", part.creator);
+		add_carried(head, &part, "pid", part.pid);
+		add_carried(head, &part, "cmd", part.command);
+	}
+	for (size_t i = 0; i < part.header_count; i++)
+		if (!stream->alters_totals || !cg_text_is(part.headers[i].key, "summary"))
+			add_header(head, part.headers[i]);
+	part.headers = head->headers;
+	part.header_count = head->count;
+	return part;
+}
+
+static void write_stream(struct cli *cli, struct cg_writer *writer)
+{
+	struct stream *stream = stream_open(cli);
+	struct head head = {0};
+	struct cg_error error;
+	uint64_t next_index = 0;
+
+	for (enum cg_item item; (item = stream_next(stream)) != CG_END;) {
+		if (item == CG_RECORD) {
+			output_check(cg_write_record(writer, stream->record, &error), &error);
+			continue;
+		}
+
+		const struct cg_part part = part_to_write(stream, &head, stream->part->index == next_index);
+		if (item == CG_PART_BEGIN) {
+			output_check(cg_write_begin(writer, &part, &error), &error);
+		} else {
+			output_check(cg_write_end(writer, &part, &error), &error);
+			next_index = part.index + 1;
+		}
+	}
+	cg_reader_free(stream->reader);
+}
+
+/* Stack nodes stay apart, and a function that the filters leave out can still be called. */
+static struct cg_merge_view merge_view(struct cli *cli, const struct cg_profile *profile)
+{
+	cg_function *functions = cli_allocate(profile->function_count, sizeof *functions);
+	bool *left_out = cli_allocate(profile->function_count, sizeof *left_out);
+	const uint32_t name_count = cg_name_count(cli->names);
+	cg_name *files = cli_allocate(name_count, sizeof *files);
+
+	for (cg_function function = 0; function < profile->function_count; function++) {
+		const bool stacks = (profile->presence[function] & CG_IS_STACK_NODE) != 0;
+
+		if (profile->presence[function] == 0)
+			continue;
+		functions[function] = cli_shown_function(cli, function, stacks);
+		left_out[function] = !cli_keeps(cli, cli_unstacked(cli, functions[function], stacks));
+	}
+	for (uint32_t i = 0; i < profile->detail_count; i++) {
+		const cg_name file = cg_profile_detail(profile, i).source_file;
+
+		files[file] = cli_shown_name(cli, CLI_FILE, file);
+	}
+	cli_check_patterns(cli);
+	return (struct cg_merge_view){functions, files, left_out};
+}
+
+static void write_merged(struct cli *cli, struct cg_writer *writer)
+{
+	const struct cg_profile_options options = {
+		.events = cli->events ? cli->events : "all",
+		.detail_kinds = CG_BIT(CG_KINDS) - 1,
+		.detail_by = CG_BY_PLACE,
+	};
+	const struct cg_profile *profile = cli_load(cli, cli->operands, options);
+	const bool alters = cli_renames(cli) || cli_has_selects(cli) || cli_has_excludes(cli);
+	const struct cg_merge_view view = alters ? merge_view(cli, profile) : (struct cg_merge_view){0};
+	struct cg_error error;
+
+	output_check(cg_write_merged(writer, profile, view, &error), &error);
+}
+
+int main(int argc, char **argv)
+{
+	struct cli cli;
+	const char *path = NULL;
+	bool force = false, merge = false;
+	const struct cli_option options[] = {
+		{"merge", 'm', NULL, "sum everything into one sorted part", .flag = &merge},
+		{"output", 'o', "FILE", "write FILE, whole or not at all", .value = &path},
+		{"force", 0, NULL, "let --output replace a file", .flag = &force},
+		{"json", 'j', NULL, "write errors and warnings as JSON", .flag = &cli.json},
+		{0},
+	};
+	const struct cli_tool tool = {
+		"cg-normalize",
+		"[FILE...]",
+		"Rewrite Callgrind profiles in a canonical form that every reader understands.",
+		"  cg-normalize callgrind.out.1234 | gzip >profile.gz\n"
+		"  cg-normalize --merge --output all.out callgrind.out.1234\n",
+		CLI_PROFILE,
+		options,
+	};
+
+	cli_parse(&cli, &tool, argc, argv);
+
+	struct output *output = output_open(cli.names, path, force, false);
+	if (merge)
+		write_merged(&cli, output->writer);
+	else
+		write_stream(&cli, output->writer);
+	output_commit(output);
+	return STATUS_OK;
+}

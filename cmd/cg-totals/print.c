@@ -1,0 +1,292 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "json.h"
+#include "table.h"
+#include "totals.h"
+
+static const struct row *shown_row(const struct totals *totals, size_t place)
+{
+	return &totals->rows[totals->order[place].item];
+}
+
+/* For each cycle, whether a row that is shown belongs to it. */
+static bool *shown_cycles(const struct totals *totals)
+{
+	bool *shown = cli_allocate(totals->graph->cycle_count, sizeof *shown);
+
+	for (size_t i = 0; i < totals->shown_count; i++) {
+		const struct cg_node *node = &totals->graph->nodes[shown_row(totals, i)->node];
+
+		if (node->flags & CG_IN_CYCLE)
+			shown[node->cycle] = true;
+	}
+	return shown;
+}
+
+void print_sum(const struct totals *totals, struct out *out)
+{
+	if (totals->inclusive && totals->row_count != 1)
+		cli_fail_usage("inclusive costs overlap, so --sum needs one function, and %zu are selected",
+		               totals->row_count);
+
+	const cg_cost *costs = totals->inclusive ? inclusive_of(totals, totals->rows) : totals->total;
+	const uint32_t flags = totals->inclusive ? totals->graph->nodes[totals->rows->node].flags : 0;
+	if (flags & CG_WRAPPED)
+		cli_fail_at(CG_ERROR_UNSUPPORTED, NULL, 0,
+		            "this inclusive cost rests on a call cost that wrapped around 2^64");
+	if (flags & CG_IN_CYCLE)
+		cli_note("this function lies on a cycle, and calls that stay in it are not counted");
+	for (size_t event = 0; event < totals->profile->event_count; event++) {
+		out_cost(out, costs[event]);
+		out_char(out, event + 1 < totals->profile->event_count ? '\t' : '\n');
+	}
+}
+
+/* Text */
+
+static void add_place_columns(struct table *table, enum grouping by)
+{
+	if (by == BY_LINE || by == BY_INSTR || by == BY_PART)
+		table_column(table,
+		             by == BY_LINE    ? "line"
+		             : by == BY_INSTR ? "instr"
+		                              : "part",
+		             TABLE_NUMBER);
+	if (by == BY_PART || by == BY_THREAD)
+		table_column(table, "thread", TABLE_NUMBER);
+	if (by == BY_FUNCTION || by == BY_INSTR)
+		table_identity_columns(table);
+	else if (by != BY_THREAD)
+		table_column(table,
+		             by == BY_OBJECT ? "object"
+		             : by == BY_PART ? "input"
+		                             : "file",
+		             TABLE_MAIN_PATH);
+}
+
+static void put_place(struct table *table, const struct totals *totals, const struct row *row)
+{
+	const enum grouping by = totals->by;
+	const bool whole = by == BY_FUNCTION || by == BY_INSTR;
+
+	if (by == BY_LINE || by == BY_INSTR || by == BY_PART)
+		table_label(table, row->number, by == BY_INSTR && totals->cli->hex);
+	if (whole || by == BY_PART || by == BY_THREAD)
+		table_name(table, row->identity.name);
+	if (by != BY_OBJECT && by != BY_THREAD)
+		table_name(table, row->identity.file);
+	if (whole || by == BY_OBJECT)
+		table_name(table, row->identity.object);
+}
+
+static void add_columns(struct table *table, const struct totals *totals)
+{
+	const struct cg_profile *profile = totals->profile;
+	const bool several = profile->event_count > 1;
+
+	for (size_t event = 0; event < profile->event_count; event++)
+		table_column(table, cg_name_text(profile->names, profile->events[event]).bytes,
+		             TABLE_NUMBER);
+	table_column(
+		table,
+		several
+			? cli_format("%s%%", cg_name_text(profile->names, profile->events[totals->event]).bytes)
+			: "%",
+		TABLE_NUMBER);
+	table_column(table, "cum%", TABLE_SPARE);
+	for (size_t event = 0; totals->inclusive && event < profile->event_count; event++)
+		table_column(
+			table,
+			several
+				? cli_format("incl:%s", cg_name_text(profile->names, profile->events[event]).bytes)
+				: "inclusive",
+			TABLE_NUMBER);
+	if (totals->inclusive) {
+		table_column(table, "incl%", TABLE_SPARE);
+		table_column(table, "calls", TABLE_NUMBER);
+		table_column(table, "self/call", TABLE_NUMBER);
+		table_column(table, "total/call", TABLE_NUMBER);
+	}
+	add_place_columns(table, totals->by);
+	if (totals->inclusive)
+		table_column(table, "note", TABLE_WORD);
+}
+
+static void put_costs(struct table *table, const struct totals *totals, const cg_cost *costs)
+{
+	for (size_t event = 0; event < totals->profile->event_count; event++)
+		table_number(table, costs[event]);
+	table_percent(table, costs[totals->event], share_base(totals));
+}
+
+static void put_inclusive(struct table *table, const struct totals *totals, const cg_cost *self,
+                          const cg_cost *inclusive, cg_cost calls)
+{
+	put_costs(table, totals, inclusive);
+	table_number(table, calls);
+	table_quotient(table, self[totals->event], calls);
+	table_quotient(table, inclusive[totals->event], calls);
+}
+
+static void put_note(struct table *table, uint32_t flags, uint32_t cycle)
+{
+	const char *flaw = flags & CG_WRAPPED ? "wrapped" : flags & CG_CAPPED ? "capped" : "";
+	char note[64];
+
+	if (flags & CG_IN_CYCLE)
+		snprintf(note, sizeof note, "cycle %" PRIu32 "%s%s", cycle + 1, *flaw ? ", " : "", flaw);
+	table_style(table, STYLE_CYAN);
+	table_string(table, flags & CG_IN_CYCLE ? note : flaw);
+}
+
+static void put_row(struct table *table, const struct totals *totals, const struct row *row,
+                    cg_cost cumulative)
+{
+	const struct cg_node *node = totals->inclusive ? &totals->graph->nodes[row->node] : NULL;
+
+	put_costs(table, totals, row->self);
+	table_style(table, STYLE_DIM);
+	table_percent(table, cumulative, share_base(totals));
+	if (node)
+		put_inclusive(table, totals, row->self, inclusive_of(totals, row), node->calls);
+	put_place(table, totals, row);
+	if (node)
+		put_note(table, node->flags, node->cycle);
+}
+
+/* Its self cost is left out, so that the column still sums to the total. */
+static void put_cycle(struct table *table, const struct totals *totals, uint32_t number)
+{
+	const struct cg_graph *graph = totals->graph;
+	const size_t events = totals->profile->event_count;
+
+	for (size_t i = 0; i < events + 2; i++)
+		table_string(table, table_is_aligned(table) ? "" : i < events ? "0" : "-");
+	put_inclusive(table, totals, graph->cycle_self + number * events,
+	              graph->cycle_inclusive + number * events, graph->cycles[number].calls);
+	table_style(table, STYLE_CYAN);
+	table_string(table, cli_format("<cycle %" PRIu32 " as a whole>", number + 1));
+	table_string(table, "");
+	table_string(table, "");
+	put_note(table, graph->cycles[number].flags, number);
+}
+
+static void print_footer(const struct totals *totals, struct out *out)
+{
+	const struct cg_profile *profile = totals->profile;
+	char number[GROUPED_SIZE];
+
+	out_style(out, STYLE_BOLD);
+	out_bytes(out, number, format_grouped(number, totals->total[totals->event], false));
+	out_char(out, ' ');
+	out_name(out, cg_name_text(profile->names, profile->events[totals->event]));
+	out_style(out, STYLE_PLAIN);
+	format_grouped(number, totals->row_count, false);
+	out_format(out, " in %s row%s", number, totals->row_count == 1 ? "" : "s");
+	if (totals->shown_count < totals->row_count)
+		out_format(out, "; %zu shown (--top all shows every row)", totals->shown_count);
+	out_char(out, '\n');
+}
+
+void print_table(const struct totals *totals, struct out *out)
+{
+	struct table *table = table_new(out, totals->cli->names, false);
+	const bool *cycles = totals->inclusive ? shown_cycles(totals) : NULL;
+	cg_cost cumulative = 0;
+
+	add_columns(table, totals);
+	for (size_t i = 0; i < totals->shown_count; i++) {
+		cumulative += shown_row(totals, i)->self[totals->event];
+		put_row(table, totals, shown_row(totals, i), cumulative);
+	}
+	for (uint32_t cycle = 0; cycles && cycle < totals->graph->cycle_count; cycle++)
+		if (cycles[cycle])
+			put_cycle(table, totals, cycle);
+	table_finish(table);
+	if (out->terminal)
+		print_footer(totals, out);
+}
+
+/* JSON */
+
+static void json_place(struct json *json, enum grouping by, const struct row *row)
+{
+	const bool whole = by == BY_FUNCTION || by == BY_INSTR;
+
+	if (whole || by == BY_OBJECT)
+		json_name(json, "object", row->identity.object);
+	if (by != BY_OBJECT && by != BY_THREAD)
+		json_name(json, by == BY_PART ? "input" : "file", row->identity.file);
+	if (whole || by == BY_PART || by == BY_THREAD)
+		json_name(json, whole ? "function" : "thread", row->identity.name);
+	if (by == BY_LINE || by == BY_INSTR || by == BY_PART)
+		json_number(json, by == BY_LINE ? "line" : by == BY_INSTR ? "instr" : "part", row->number);
+}
+
+static void json_events(struct json *json, const struct totals *totals, const char *key,
+                        const cg_cost *costs)
+{
+	json_costs(json, key, totals->profile->events, totals->profile->event_count, costs);
+}
+
+static void json_row(struct json *json, const struct totals *totals, const struct row *row)
+{
+	json_open_row(json);
+	json_place(json, totals->by, row);
+	json_events(json, totals, "self", row->self);
+	if (totals->inclusive) {
+		const struct cg_node *node = &totals->graph->nodes[row->node];
+
+		json_events(json, totals, "inclusive", inclusive_of(totals, row));
+		json_number(json, "calls", node->calls);
+		if (node->flags & CG_IN_CYCLE)
+			json_number(json, "cycle", node->cycle + 1);
+		json_cost_flags(json, node->flags);
+	}
+	json_close(json, '}');
+}
+
+static void json_cycles(struct json *json, const struct totals *totals)
+{
+	const struct cg_graph *graph = totals->graph;
+	const size_t events = totals->profile->event_count;
+	const bool *shown = shown_cycles(totals);
+	bool any = false;
+
+	for (uint32_t cycle = 0; cycle < graph->cycle_count; cycle++) {
+		if (!shown[cycle])
+			continue;
+		if (!any)
+			json_open(json, "cycles", '[');
+		any = true;
+		json_open_row(json);
+		json_number(json, "cycle", cycle + 1);
+		json_number(json, "size", graph->cycles[cycle].size);
+		json_events(json, totals, "self", graph->cycle_self + cycle * events);
+		json_events(json, totals, "inclusive", graph->cycle_inclusive + cycle * events);
+		json_number(json, "calls", graph->cycles[cycle].calls);
+		json_cost_flags(json, graph->cycles[cycle].flags);
+		json_close(json, '}');
+	}
+	if (any)
+		json_close(json, ']');
+}
+
+void print_json(const struct totals *totals, struct out *out)
+{
+	const struct cg_profile *profile = totals->profile;
+	struct json json = json_begin(out, profile->names, "cg-totals");
+
+	json_names(&json, "events", profile->events, profile->event_count);
+	json_events(&json, totals, "total", totals->total);
+	if (cli_has_selects(totals->cli) || cli_has_excludes(totals->cli))
+		json_events(&json, totals, "unfiltered_total", profile->total);
+	json_open(&json, "rows", '[');
+	for (size_t i = 0; i < totals->shown_count; i++)
+		json_row(&json, totals, shown_row(totals, i));
+	json_close(&json, ']');
+	if (totals->inclusive)
+		json_cycles(&json, totals);
+	json_end(&json);
+}

@@ -1,0 +1,172 @@
+/*
+ * What the tools share: options, diagnostics, input and selection. Output is in out.h, json.h and
+ * table.h. Unlike the library, these print and exit: none of them returns a failure.
+ */
+#ifndef CLI_H
+#define CLI_H
+
+#include <stdnoreturn.h>
+
+#include "cg.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+enum { STATUS_OK, STATUS_LIMIT, STATUS_TROUBLE };
+
+/* Diagnostics: diagnostics.c */
+
+void cli_start_diagnostics(const char *tool, bool json);
+/* `last_words` runs once before a failure ends the tool, to spoil or remove partial output. */
+void cli_on_failure(void (*last_words)(void *context), void *context);
+noreturn void cli_fail(const struct cg_error *error);
+/* `file` may be NULL and `line` 0. */
+__attribute__((format(printf, 4, 5))) noreturn void
+cli_fail_at(enum cg_error_kind kind, const char *file, uint64_t line, const char *format, ...);
+/* An io error from errno. */
+noreturn void cli_fail_errno(const char *file);
+/* The command line is wrong, or asks for what the input lacks. */
+__attribute__((format(printf, 1, 2))) noreturn void cli_fail_usage(const char *format, ...);
+void cli_warn(const struct cg_error *warning);
+__attribute__((format(printf, 1, 2))) void cli_note(const char *format, ...);
+/* Shows progress on a terminal, once a read has lasted a second. A NULL input takes it away. */
+void cli_progress(const char *input, uint64_t bytes);
+
+/* Memory: memory.c. The tools leave what they allocate to the end of the process. */
+
+noreturn void cli_fail_memory(void);
+/* These pass on a result of the library, unless it says that memory ran out. */
+__attribute__((returns_nonnull)) void *cli_need(void *pointer);
+uint32_t cli_need_number(uint32_t number);
+/* Zeroed, and not NULL for a count of 0. */
+__attribute__((returns_nonnull)) void *cli_allocate(size_t count, size_t size);
+/* Returns an array with room for item number `count`, given one that grew by this call alone. */
+__attribute__((returns_nonnull)) void *cli_grow(void *items, size_t count, size_t size);
+/* Returns an array of `*count` items that reaches `index`; the new ones are zeros. */
+__attribute__((returns_nonnull)) void *cli_cover(void *items, size_t *count, size_t index,
+                                                 size_t size);
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *cli_format(const char *format, ...);
+
+/* Options: options.c */
+
+struct cli_list {
+	const char **items;
+	size_t count;
+};
+
+void cli_append(struct cli_list *list, const char *item);
+
+/* One of flag, value and list is set. A table ends with an option that has no name. */
+struct cli_option {
+	const char *name;
+	char letter;
+	const char *argument;
+	const char *help;
+	bool *flag;
+	const char **value;
+	struct cli_list *list;
+};
+
+/* Groups of shared options. */
+enum {
+	CLI_JSON = 1,
+	CLI_HEX = 2,
+	CLI_READS = 4,    /* --partial, --jobs, --event, --part and --thread */
+	CLI_FILTERS = 8,  /* --function, --exclude-function and the like */
+	CLI_RENAMES = 16, /* --rename-function and the like */
+	CLI_FOLD = 32,
+	CLI_PROFILE = CLI_READS | CLI_FILTERS | CLI_RENAMES | CLI_FOLD
+};
+
+struct cli_tool {
+	const char *name;
+	const char *operands; /* as in the usage line */
+	const char *summary;
+	const char *examples; /* whole lines */
+	uint32_t shared;
+	const struct cli_option *options;
+};
+
+enum cli_field { CLI_OBJECT, CLI_FILE, CLI_FUNCTION, CLI_FIELDS };
+
+struct cli {
+	struct cg_names *names;
+	struct cli_list operands; /* just "-" when none is given */
+	bool json, hex, fold;
+	const char *events; /* every --event, joined by commas; or NULL */
+	struct cg_reader_options reading;
+	struct cli_list selects[CLI_FIELDS], excludes[CLI_FIELDS], renames[CLI_FIELDS];
+	bool stdin_taken;
+	struct cli_filter *filter;
+	struct cli_renamer *renamer;
+};
+
+/* Handles --help, --version and mistakes by itself. */
+void cli_parse(struct cli *cli, const struct cli_tool *tool, int argc, char **argv);
+uint64_t cli_number(const char *option, const char *text, uint64_t least, uint64_t most);
+/* The place of `text` in a list that ends with NULL. */
+size_t cli_choice(const char *option, const char *text, const char *const *choices);
+
+/* An exact fraction: 2.5% is 25 / 1000. */
+struct cli_share {
+	cg_cost numerator, denominator;
+};
+
+/* Reads a percentage such as 2, 0.5 or 0.5%. */
+struct cli_share cli_percent(const char *option, const char *text);
+/* Negative, 0 or positive as `part` is under, at or over that share of |whole|. Exact. */
+int cli_compare_share(cg_cost part, struct cli_share share, cg_cost whole);
+
+/* Input: input.c */
+
+/* Replaces each directory by the regular files in it, in order of name. */
+struct cli_list cli_files(struct cli_list operands);
+struct cg_reader *cli_open(struct cli *cli, struct cli_list operands);
+enum cg_item cli_next(struct cg_reader *reader);
+/* Reads the operands. Where options.events is NULL, --event chooses. */
+struct cg_profile *cli_load(struct cli *cli, struct cli_list operands,
+                            struct cg_profile_options options);
+
+/* Names the cause when the input is of some other format, or returns NULL: foreign.c */
+const char *cli_explain_foreign(struct cg_text opening);
+
+/* Folding and renaming: rename.c */
+
+/* Part of cli_parse. */
+void cli_compile_renames(struct cli *cli);
+/* Whether --fold or a --rename option was given. */
+bool cli_renames(const struct cli *cli);
+cg_name cli_shown_name(struct cli *cli, enum cli_field field, cg_name name);
+/* With `stacks`, the function is a stack node, and keeps its mark. */
+cg_function cli_shown_function(struct cli *cli, cg_function function, bool stacks);
+/* The function's identity; with `stacks`, less the mark of a stack node. */
+struct cg_identity cli_unstacked(struct cli *cli, cg_function function, bool stacks);
+/* cg_profile_view, folded and renamed as the options ask. Filters play no part in it. */
+cg_function *cli_view(struct cli *cli, const struct cg_profile *profile);
+
+/* Selection: filter.c. Patterns apply to names as they are shown. */
+
+bool cli_has_selects(const struct cli *cli);
+bool cli_has_excludes(const struct cli *cli);
+/* Whether a glob matches a name, or a path's last component, as --function and --file do. */
+bool cli_matches(const char *pattern, enum cli_field field, struct cg_text name);
+/* Whether each field matches one of its selecting patterns, if it has any. */
+bool cli_selects(struct cli *cli, struct cg_identity identity);
+bool cli_excludes(struct cli *cli, struct cg_identity identity);
+/* Selected, and not excluded. */
+bool cli_keeps(struct cli *cli, struct cg_identity identity);
+/* Fails if a selecting pattern matched nothing that it was asked about. */
+void cli_check_patterns(const struct cli *cli);
+
+/* Sorting: sort.c */
+
+struct cli_ranked {
+	cg_cost cost;
+	uint32_t item;
+	cg_name name;
+};
+
+/* Orders by cost, largest first; then by name; then by `tie`, which is given two items. */
+void cli_rank(struct cli_ranked *rows, size_t count, const struct cg_names *names,
+              int (*tie)(uint32_t a, uint32_t b, void *context), void *context);
+
+#endif

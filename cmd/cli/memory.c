@@ -1,0 +1,60 @@
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+noreturn void cli_fail_memory(void)
+{
+	cli_fail_at(CG_ERROR_RESOURCE, NULL, 0, "out of memory");
+}
+
+void *cli_need(void *pointer)
+{
+	if (!pointer)
+		cli_fail_memory();
+	return pointer;
+}
+
+uint32_t cli_need_number(uint32_t number)
+{
+	if (number == CG_NONE)
+		cli_fail_memory();
+	return number;
+}
+
+void *cli_allocate(size_t count, size_t size)
+{
+	return cli_need(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *cli_grow(void *items, size_t count, size_t size)
+{
+	const bool full = (count & (count - 1)) == 0;
+
+	return cli_need(full ? reallocarray(items, count ? 2 * count : 1, size) : items);
+}
+
+void *cli_cover(void *items, size_t *count, size_t index, size_t size)
+{
+	if (index < *count)
+		return items;
+
+	const size_t wanted = 2 * index + 1;
+	char *bytes = cli_need(reallocarray(items, wanted, size));
+	memset(bytes + *count * size, 0, (wanted - *count) * size);
+	*count = wanted;
+	return bytes;
+}
+
+char *cli_format(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	const int size = vasprintf(&text, format, arguments);
+	va_end(arguments);
+	return cli_need(size < 0 ? NULL : text);
+}

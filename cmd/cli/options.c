@@ -1,0 +1,275 @@
+/* One table of options gives both the parser and --help. */
+#include <getopt.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "out.h"
+
+enum {
+	MOST_OPTIONS = 64,
+	FIRST_LONG = 256,
+	HELP_COLUMN = 30,
+	MOST_JOBS = 1024,
+	MOST_DECIMALS = 10
+};
+
+struct parser {
+	const struct cli_tool *tool;
+	struct cli_option options[MOST_OPTIONS];
+	size_t count, own_count;
+	struct cli_list events;
+	const char *part, *jobs;
+	bool help, version;
+};
+
+static void add_options(struct parser *parser, const struct cli_option *options)
+{
+	for (; options && options->name; options++)
+		parser->options[parser->count++] = *options;
+}
+
+static void add_shared(struct parser *parser, struct cli *cli)
+{
+	const struct {
+		uint32_t group;
+		struct cli_option option;
+	} shared[] = {
+		{CLI_JSON, {"json", 'j', NULL, "write JSON", .flag = &cli->json}},
+		{CLI_HEX, {"hex", 'x', NULL, "show addresses in hexadecimal, in text", .flag = &cli->hex}},
+		{CLI_READS,
+	     {"event", 'e', "LIST", "events or formulas, such as Ir,Cyc=Ir+10*Bcm; or all",
+	      .list = &parser->events}},
+		{CLI_FILTERS,
+	     {"function", 'f', "GLOB", "select functions by name",
+	      .list = &cli->selects[CLI_FUNCTION]}},
+		{CLI_FILTERS,
+	     {"file", 0, "GLOB", "select by source file", .list = &cli->selects[CLI_FILE]}},
+		{CLI_FILTERS,
+	     {"object", 0, "GLOB", "select by executable or library",
+	      .list = &cli->selects[CLI_OBJECT]}},
+		{CLI_FILTERS,
+	     {"exclude-function", 0, "GLOB", "leave out functions by name",
+	      .list = &cli->excludes[CLI_FUNCTION]}},
+		{CLI_FILTERS,
+	     {"exclude-file", 0, "GLOB", "leave out by source file", .list = &cli->excludes[CLI_FILE]}},
+		{CLI_FILTERS,
+	     {"exclude-object", 0, "GLOB", "leave out by executable or library",
+	      .list = &cli->excludes[CLI_OBJECT]}},
+		{CLI_READS,
+	     {"part", 0, "N", "read only this part, counted from 0", .value = &parser->part}},
+		{CLI_READS,
+	     {"thread", 0, "N", "read only the parts of this thread", .value = &cli->reading.thread}},
+		{CLI_FOLD,
+	     {"fold", 0, NULL, "join f, f'2, f.cold, f.part.0 and the like", .flag = &cli->fold}},
+		{CLI_RENAMES,
+	     {"rename-function", 0, "RULE", "rename functions by s/regex/text/",
+	      .list = &cli->renames[CLI_FUNCTION]}},
+		{CLI_RENAMES,
+	     {"rename-file", 0, "RULE", "rename source files likewise",
+	      .list = &cli->renames[CLI_FILE]}},
+		{CLI_RENAMES,
+	     {"rename-object", 0, "RULE", "rename objects likewise",
+	      .list = &cli->renames[CLI_OBJECT]}},
+		{CLI_READS,
+	     {"partial", 0, NULL, "read a damaged file up to its last whole record",
+	      .flag = &cli->reading.partial}},
+		{CLI_READS, {"jobs", 0, "N", "use at most N threads", .value = &parser->jobs}},
+		{0, {"help", 'h', NULL, "show this help", .flag = &parser->help}},
+		{0, {"version", 0, NULL, "show the version", .flag = &parser->version}},
+	};
+
+	parser->own_count = parser->count;
+	for (size_t i = 0; i < COUNT_OF(shared); i++)
+		if (shared[i].group == 0 || parser->tool->shared & shared[i].group)
+			parser->options[parser->count++] = shared[i].option;
+}
+
+static void print_option(struct out *out, const struct cli_option *option)
+{
+	const size_t width =
+		8 + strlen(option->name) + (option->argument ? 1 + strlen(option->argument) : 0);
+
+	if (option->letter)
+		out_format(out, "  -%c, --%s", option->letter, option->name);
+	else
+		out_format(out, "      --%s", option->name);
+	if (option->argument)
+		out_format(out, " %s", option->argument);
+	out_repeat(out, ' ', 1 + (width < HELP_COLUMN ? HELP_COLUMN - width : 1));
+	out_format(out, "%s\n", option->help);
+}
+
+static noreturn void print_help(const struct parser *parser, struct out *out, int status)
+{
+	const struct cli_tool *tool = parser->tool;
+
+	out_format(out, "usage: %s [OPTION...] %s\n%s\n\n", tool->name, tool->operands, tool->summary);
+	for (size_t i = 0; i < parser->count; i++) {
+		if (i > 0 && i == parser->own_count)
+			out_char(out, '\n');
+		print_option(out, &parser->options[i]);
+	}
+	out_format(out, "\nExamples:\n%s\nSee %s(1) and cg(7).\n", tool->examples, tool->name);
+	out_close(out);
+	exit(status);
+}
+
+void cli_append(struct cli_list *list, const char *item)
+{
+	list->items = cli_grow(list->items, list->count, sizeof *list->items);
+	list->items[list->count++] = item;
+}
+
+static void take(const struct parser *parser, int found)
+{
+	for (size_t i = 0; i < parser->count; i++) {
+		const struct cli_option *option = &parser->options[i];
+
+		if (found != FIRST_LONG + (int)i && found != option->letter)
+			continue;
+		if (option->flag)
+			*option->flag = true;
+		else if (option->value)
+			*option->value = optarg;
+		else
+			cli_append(option->list, optarg);
+	}
+}
+
+/* Returns the first mistake, which is told only once --json is known. */
+static char *read_options(const struct parser *parser, int argc, char **argv)
+{
+	struct option longs[MOST_OPTIONS + 1] = {0};
+	char letters[2 * MOST_OPTIONS + 2] = ":", *end = letters + 1;
+	char *mistake = NULL;
+
+	for (size_t i = 0; i < parser->count; i++) {
+		const struct cli_option *option = &parser->options[i];
+
+		longs[i] = (struct option){option->name, option->argument ? required_argument : no_argument,
+		                           NULL, FIRST_LONG + (int)i};
+		if (option->letter)
+			*end++ = option->letter;
+		if (option->letter && option->argument)
+			*end++ = ':';
+	}
+	for (int found; (found = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+		const char letter[] = {'-', (char)optopt, '\0'};
+		const char *given = optopt > 0 && optopt < FIRST_LONG ? letter : argv[optind - 1];
+
+		if (found != '?' && found != ':')
+			take(parser, found);
+		else if (!mistake)
+			mistake =
+				cli_format(found == ':' ? "%s needs an argument" : "%s is not an option", given);
+	}
+	return mistake;
+}
+
+static void settle(struct cli *cli, const struct parser *parser)
+{
+	for (size_t i = 0; i < parser->events.count; i++)
+		cli->events =
+			i ? cli_format("%s,%s", cli->events, parser->events.items[i]) : parser->events.items[i];
+	cli->reading.one_part = parser->part != NULL;
+	if (parser->part)
+		cli->reading.part = cli_number("--part", parser->part, 0, INT64_MAX);
+	if (parser->jobs)
+		cli->reading.jobs = (uint32_t)cli_number("--jobs", parser->jobs, 1, MOST_JOBS);
+	cli->names = cli_need(cg_names_new());
+	cli_compile_renames(cli);
+}
+
+void cli_parse(struct cli *cli, const struct cli_tool *tool, int argc, char **argv)
+{
+	struct parser parser = {.tool = tool};
+
+	/* A closed pipe ends the tool quietly, and a file that grows too large is an error. */
+	signal(SIGPIPE, SIG_DFL);
+	signal(SIGXFSZ, SIG_IGN);
+	*cli = (struct cli){0};
+	cli_start_diagnostics(tool->name, false);
+	add_options(&parser, tool->options);
+	add_shared(&parser, cli);
+
+	const char *mistake = read_options(&parser, argc, argv);
+	if (cli->json)
+		cli_start_diagnostics(tool->name, true);
+	if (mistake)
+		cli_fail_usage("%s; see %s --help", mistake, tool->name);
+	if (parser.help)
+		print_help(&parser, out_stdout(), STATUS_OK);
+	if (parser.version) {
+		struct out *out = out_stdout();
+
+		out_format(out, "%s %s\n", tool->name, CG_VERSION);
+		out_close(out);
+		exit(STATUS_OK);
+	}
+	if (optind == argc && isatty(STDIN_FILENO))
+		print_help(&parser, out_new(STDERR_FILENO, "standard error"), STATUS_TROUBLE);
+	if (optind == argc)
+		cli_append(&cli->operands, "-");
+	for (int i = optind; i < argc; i++)
+		cli_append(&cli->operands, argv[i]);
+	settle(cli, &parser);
+}
+
+uint64_t cli_number(const char *option, const char *text, uint64_t least, uint64_t most)
+{
+	const char *problem;
+	const long long value =
+		strtonum(text, (long long)least, most > INT64_MAX ? INT64_MAX : (long long)most, &problem);
+
+	if (problem)
+		cli_fail_usage("%s takes a whole number, and '%s' is %s", option, text, problem);
+	return (uint64_t)value;
+}
+
+size_t cli_choice(const char *option, const char *text, const char *const *choices)
+{
+	char listed[256] = "";
+
+	for (size_t i = 0; choices[i]; i++) {
+		if (strcmp(text, choices[i]) == 0)
+			return i;
+		strlcat(listed, i == 0 ? "" : choices[i + 1] ? ", " : " or ", sizeof listed);
+		strlcat(listed, choices[i], sizeof listed);
+	}
+	cli_fail_usage("%s takes %s, not '%s'", option, listed, text);
+}
+
+struct cli_share cli_percent(const char *option, const char *text)
+{
+	static const char digits[] = "0123456789";
+	const size_t units = strspn(text, digits);
+	const size_t decimals = text[units] == '.' ? strspn(text + units + 1, digits) : 0;
+	const char *end = text + units + (text[units] == '.') + decimals;
+	struct cli_share share = {0, 100};
+
+	if (units + decimals == 0 || units > MOST_DECIMALS || decimals > MOST_DECIMALS ||
+	    (*end != '\0' && strcmp(end, "%") != 0))
+		cli_fail_usage("%s takes a percentage such as 2 or 0.5, not '%s'", option, text);
+	for (const char *at = text; at < end; at++)
+		if (*at != '.')
+			share.numerator = share.numerator * 10 + (*at - '0');
+	for (size_t i = 0; i < decimals; i++)
+		share.denominator *= 10;
+	return share;
+}
+
+int cli_compare_share(cg_cost part, struct cli_share share, cg_cost whole)
+{
+	const cg_cost times = cg_magnitude(whole) / share.denominator;
+	const cg_cost rest = cg_magnitude(whole) % share.denominator * share.numerator;
+	cg_cost floor;
+
+	if (__builtin_mul_overflow(times, share.numerator, &floor) ||
+	    __builtin_add_overflow(floor, rest / share.denominator, &floor))
+		return -1;
+	if (part != floor)
+		return part < floor ? -1 : 1;
+	return rest % share.denominator == 0 ? 0 : -1;
+}

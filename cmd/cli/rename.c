@@ -1,0 +1,212 @@
+/* --fold and --rename-*. A rule meets each name only once. */
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+enum { GROUPS = 10 };
+
+struct rule {
+	regex_t regex;
+	char *replacement;
+	bool global;
+};
+
+struct cli_renamer {
+	struct rule *rules[CLI_FIELDS];
+	uint32_t (*successors)[CLI_FIELDS]; /* by name: the shown name plus one, or 0 */
+	size_t size;
+};
+
+/* Takes the text up to the next delimiter off `rest`. NULL if there is none. */
+static char *take_section(const char **rest, char delimiter)
+{
+	char *section = cli_allocate(strlen(*rest) + 1, 1), *end = section;
+
+	for (; **rest != delimiter; ++*rest) {
+		if (**rest == '\0') {
+			free(section);
+			return NULL;
+		}
+		if (**rest == '\\' && (*rest)[1] != '\0' && *++*rest != delimiter)
+			*end++ = '\\';
+		*end++ = **rest;
+	}
+	++*rest;
+	return section;
+}
+
+static void compile(struct rule *rule, const char *text)
+{
+	const bool opens = text[0] == 's' && text[1] != '\0';
+	const char *flags = opens ? text + 2 : text;
+	char *pattern = opens ? take_section(&flags, text[1]) : NULL;
+
+	rule->replacement = pattern ? take_section(&flags, text[1]) : NULL;
+	if (!rule->replacement || flags[strspn(flags, "gi")] != '\0')
+		cli_fail_usage("a rule is s/regex/text/ and perhaps the flags g and i, not '%s'", text);
+	rule->global = strchr(flags, 'g') != NULL;
+
+	const int status =
+		regcomp(&rule->regex, pattern, REG_EXTENDED | (strchr(flags, 'i') ? REG_ICASE : 0));
+	free(pattern);
+	if (status != 0) {
+		char problem[256];
+
+		regerror(status, &rule->regex, problem, sizeof problem);
+		cli_fail_usage("in the rule '%s': %s", text, problem);
+	}
+	for (const char *at = rule->replacement; (at = strchr(at, '\\')) && at[1]; at += 2)
+		if (at[1] >= '0' && at[1] <= '9' && (size_t)(at[1] - '0') > rule->regex.re_nsub)
+			cli_fail_usage("the rule '%s' has no group \\%c", text, at[1]);
+}
+
+void cli_compile_renames(struct cli *cli)
+{
+	cli->renamer = cli_allocate(1, sizeof *cli->renamer);
+	for (size_t field = 0; field < CLI_FIELDS; field++) {
+		const struct cli_list *texts = &cli->renames[field];
+
+		cli->renamer->rules[field] = cli_allocate(texts->count, sizeof(struct rule));
+		for (size_t i = 0; i < texts->count; i++)
+			compile(&cli->renamer->rules[field][i], texts->items[i]);
+	}
+}
+
+bool cli_renames(const struct cli *cli)
+{
+	const struct cli_list *lists = cli->renames;
+
+	return cli->fold ||
+	       lists[CLI_OBJECT].count + lists[CLI_FILE].count + lists[CLI_FUNCTION].count > 0;
+}
+
+static void put_replacement(FILE *result, const char *replacement, const char *text,
+                            const regmatch_t *groups)
+{
+	for (const char *at = replacement; *at; at++) {
+		const bool escaped = *at == '\\' && at[1] != '\0';
+
+		at += escaped;
+		if (escaped ? *at < '0' || *at > '9' : *at != '&') {
+			fputc(*at, result);
+			continue;
+		}
+
+		const regmatch_t group = groups[escaped ? *at - '0' : 0];
+		if (group.rm_so >= 0)
+			fwrite(text + group.rm_so, 1, (size_t)(group.rm_eo - group.rm_so), result);
+	}
+}
+
+static bool find(const struct rule *rule, struct cg_text text, size_t from, regmatch_t *groups)
+{
+	groups[0] = (regmatch_t){(regoff_t)from, (regoff_t)text.size};
+	return from <= text.size && regexec(&rule->regex, text.bytes, GROUPS, groups,
+	                                    REG_STARTEND | (from > 0 ? REG_NOTBOL : 0)) == 0;
+}
+
+static cg_name add_name(struct cg_names *names, struct cg_text text)
+{
+	if (text.size > CG_MAX_NAME)
+		cli_fail_at(CG_ERROR_RESOURCE, NULL, 0, "a rule makes a name longer than %zu MiB",
+		            CG_MAX_NAME >> 20);
+	return cli_need_number(cg_name_add(names, text));
+}
+
+static cg_name apply(struct cg_names *names, const struct rule *rule, cg_name name)
+{
+	const struct cg_text text = cg_name_text(names, name);
+	regmatch_t groups[GROUPS];
+	size_t copied = 0, size;
+	char *bytes;
+
+	if (!find(rule, text, 0, groups))
+		return name;
+
+	FILE *result = cli_need(open_memstream(&bytes, &size));
+	do {
+		const size_t start = (size_t)groups[0].rm_so, end = (size_t)groups[0].rm_eo;
+
+		fwrite(text.bytes + copied, 1, start - copied, result);
+		/* As in sed, nothing is matched right after a match. */
+		if (end > copied || copied == 0)
+			put_replacement(result, rule->replacement, text.bytes, groups);
+		copied = end;
+	} while (rule->global &&
+	         find(rule, text, copied + (groups[0].rm_so == groups[0].rm_eo), groups));
+	fwrite(text.bytes + copied, 1, text.size - copied, result);
+	if (ferror(result) || fclose(result) != 0 || !bytes)
+		cli_fail_memory();
+	name = add_name(names, cg_text_trim((struct cg_text){bytes, size}));
+	free(bytes);
+	return name;
+}
+
+cg_name cli_shown_name(struct cli *cli, enum cli_field field, cg_name name)
+{
+	struct cli_renamer *renamer = cli->renamer;
+	const bool folds = cli->fold && field == CLI_FUNCTION;
+
+	if (!folds && cli->renames[field].count == 0)
+		return name;
+	renamer->successors =
+		cli_cover(renamer->successors, &renamer->size, name, sizeof *renamer->successors);
+
+	uint32_t *successor = &renamer->successors[name][field];
+	if (*successor == 0) {
+		if (folds)
+			name = cli_need_number(cg_fold_name(cli->names, name));
+		for (size_t i = 0; i < cli->renames[field].count; i++)
+			name = apply(cli->names, &renamer->rules[field][i], name);
+		*successor = name + 1;
+	}
+	return *successor - 1;
+}
+
+static cg_name shown_stack_node(struct cli *cli, cg_name name)
+{
+	const struct cg_text whole = cg_name_text(cli->names, name), bare = cg_unstacked(whole);
+	const cg_name shown = cli_shown_name(cli, CLI_FUNCTION, add_name(cli->names, bare));
+	char *text = cli_format("%s%s", cg_name_text(cli->names, shown).bytes, whole.bytes + bare.size);
+
+	name = add_name(cli->names, cg_text_of(text));
+	free(text);
+	return name;
+}
+
+cg_function cli_shown_function(struct cli *cli, cg_function function, bool stacks)
+{
+	if (!cli_renames(cli))
+		return function;
+
+	const struct cg_identity own = cg_function_identity(cli->names, function);
+	const struct cg_identity shown = {
+		cli_shown_name(cli, CLI_OBJECT, own.object),
+		cli_shown_name(cli, CLI_FILE, own.file),
+		stacks ? shown_stack_node(cli, own.name) : cli_shown_name(cli, CLI_FUNCTION, own.name),
+	};
+	return cli_need_number(cg_function_add(cli->names, shown));
+}
+
+struct cg_identity cli_unstacked(struct cli *cli, cg_function function, bool stacks)
+{
+	struct cg_identity identity = cg_function_identity(cli->names, function);
+
+	if (stacks)
+		identity.name = add_name(cli->names, cg_unstacked(cg_name_text(cli->names, identity.name)));
+	return identity;
+}
+
+cg_function *cli_view(struct cli *cli, const struct cg_profile *profile)
+{
+	cg_function *view = cli_need(cg_profile_view(profile));
+
+	for (cg_function function = 0; cli_renames(cli) && function < profile->function_count;
+	     function++)
+		if (view[function] != CG_NONE)
+			view[function] = cli_shown_function(cli, view[function], false);
+	return view;
+}
