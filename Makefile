@@ -21,6 +21,7 @@ PROGRAMS := $(TOOLS:%=$(BUILD)/bin/%)
 TEST_PROGRAMS := $(patsubst tests/lib/%.c,$(BUILD)/tests/%,$(wildcard tests/lib/test_*.c))
 ARCHIVES := $(BUILD)/libcli.a $(BUILD)/libcg.a
 
+.DEFAULT_GOAL = all
 .PHONY: all test test-programs clean FORCE
 .SECONDEXPANSION:
 .SECONDARY:
@@ -60,4 +61,5 @@ test: all test-programs
 clean:
 	rm -rf $(BUILD)
 
+-include tests/*/*.mk
 -include $(patsubst %.o,%.d,$(call objects,lib/*.c cmd/*.c cmd/*/*.c tests/*/*.c))
