@@ -1,65 +1,216 @@
-# All output goes to $(BUILD). `make help` lists the targets.
+## make              build the tools in build/bin, and the library
+## make demo         show a regression report
+## make test         run the tests
+## make bench        time the tools on large profiles
+## make fuzz         fuzz the reader and the importers
+## make lint         check the sources, the scripts and the manual
+## make deps GOAL    first install the Debian packages that GOAL needs
+## make install      install under PREFIX; uninstall undoes it
+## make static       link self-contained tools in build/static
+## make dist         pack the sources in build/cg-VERSION.tar.gz
+## make clean        remove build/
+##
+## CC, CPPFLAGS, CFLAGS, LDFLAGS, LDLIBS, PKG_CONFIG, PREFIX and DESTDIR are as usual.
+## BUILD=DIR         put all output there
+## SHARED_LIBS=1     link the tools with the shared libbsd and zlib
+## WERROR=1          make warnings errors
+## V=1               show the commands
 
 BUILD = build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
+PREFIX ?= /usr/local
+BINDIR = $(PREFIX)/bin
+LIBDIR = $(PREFIX)/lib
+INCLUDEDIR = $(PREFIX)/include
+MANDIR = $(PREFIX)/share/man
+COMPLETIONDIR = $(PREFIX)/share/bash-completion/completions
+
+VERSION := $(shell sed -n 's/^.define CG_VERSION "\(.*\)"/\1/p' lib/cg.h)
+
+# `make deps` may be about to install pkg-config and the compiler: only recipes may expand these.
+MODULES = libbsd-overlay zlib
+LIBRARY_CFLAGS = $(shell $(PKG_CONFIG) --cflags $(MODULES) libxxhash 2>/dev/null)
+LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null)
+STATIC_LIBS = $(shell $(PKG_CONFIG) --static --libs $(MODULES) 2>/dev/null)
+
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
 	-Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
-LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags libbsd-overlay zlib libxxhash)
-LIBRARY_LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs libbsd-overlay zlib)
 PROJECT_CFLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -Ilib -Icmd/cli $(LIBRARY_CFLAGS) $(WARNINGS)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 LIBS = -Wl,--as-needed $(LIBRARY_LIBS) $(LDLIBS)
 
+# Loading shared libraries is much of a short run, so the tools use archives if the system has them.
+SHARED_LIBS ?= $(filter-out /%,$(foreach name,bsd md z, \
+	$(shell $(CC) -print-file-name=lib$(name).a 2>/dev/null)))
+ARCHIVED_LIBS = -Wl,--push-state,-Bstatic $(STATIC_LIBS) -Wl,--pop-state $(LDLIBS)
+TOOL_LIBS = $(if $(SHARED_LIBS),$(LIBS),$(ARCHIVED_LIBS))
+
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
+quote = '$(subst ','\'',$(1))'
+# Starts a command, and shows the name of its target in its place.
+brief = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $@';))
 
 TOOLS := $(notdir $(basename $(wildcard cmd/cg-*)))
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/%)
+STATIC_PROGRAMS := $(TOOLS:%=$(BUILD)/static/%)
 TEST_PROGRAMS := $(patsubst tests/lib/%.c,$(BUILD)/tests/%,$(wildcard tests/lib/test_*.c))
 ARCHIVES := $(BUILD)/libcli.a $(BUILD)/libcg.a
+PAGES := $(wildcard man/*.[137])
 
-.DEFAULT_GOAL = all
-.PHONY: all test test-programs clean FORCE
+.PHONY: all static demo test test-programs lint lint-format lint-tidy lint-shell lint-man
+.PHONY: deps install uninstall dist clean help FORCE
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
 
+# Building
+
 all: $(PROGRAMS) $(BUILD)/libcg.a
+
+static: $(STATIC_PROGRAMS)
+
+# need COMMAND,WHAT,GOAL: unless the command succeeds, says what is missing and how to get it.
+need = @$(1) >/dev/null 2>&1 || { echo '$(2) is missing. On Debian, `make deps $(3)` installs' \
+	'$(call packages,$(3)).' >&2; exit 1; }
 
 # Changed flags rebuild everything.
 $(BUILD)/flags: FORCE
+	$(call need,$(CC) --version,The compiler $(firstword $(CC)),all)
+	$(call need,$(PKG_CONFIG) --version,pkg-config,all)
+	$(call need,$(PKG_CONFIG) --exists libbsd-overlay,libbsd,all)
+	$(call need,$(PKG_CONFIG) --exists zlib,zlib,all)
+	$(call need,$(PKG_CONFIG) --exists libxxhash,xxHash,all)
 	@mkdir -p $(@D)
-	@echo '$(COMPILE) $(LINK) $(LIBS)' | cmp -s - $@ || echo '$(COMPILE) $(LINK) $(LIBS)' >$@
+	@flags=$(call quote,$(COMPILE) $(LINK) $(TOOL_LIBS)); \
+		echo "$$flags" | cmp -s - $@ || echo "$$flags" >$@
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(brief)$(COMPILE) -MMD -MP -c -o $@ $<
 
 $(BUILD)/libcg.a: $(call objects,lib/*.c)
 $(BUILD)/libcli.a: $(call objects,cmd/cli/*.c)
 $(ARCHIVES):
-	rm -f $@
-	$(AR) rcs $@ $^
+	@rm -f $@
+	$(brief)$(AR) rcs $@ $^
 
 $(PROGRAMS): $(BUILD)/bin/%: $$(call objects,cmd/$$*.c cmd/$$*/*.c) $(ARCHIVES)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(LIBS)
+	$(brief)$(LINK) -o $@ $^ $(TOOL_LIBS)
+
+$(STATIC_PROGRAMS): $(BUILD)/static/%: $$(call objects,cmd/$$*.c cmd/$$*/*.c) $(ARCHIVES)
+	@mkdir -p $(@D)
+	$(brief)$(LINK) -static -s -o $@ $^ $(STATIC_LIBS) $(LDLIBS)
 
 $(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/lib/%.o \
 		$(filter-out $(BUILD)/obj/tests/lib/test_%,$(call objects,tests/lib/*.c)) $(BUILD)/libcg.a
 	@mkdir -p $(@D)
-	$(LINK) $($*_LDFLAGS) -o $@ $^ $(LIBS)
+	$(brief)$(LINK) $($*_LDFLAGS) -o $@ $^ $(LIBS)
+
+clean:
+	rm -rf $(BUILD)
+
+help:
+	@sed -n 's/^## \{0,1\}//p' Makefile
+
+# Running and checking
+
+DEMO = $(BUILD)/bin/cg-diff --limit 2% fixtures/pairs/c/before.out fixtures/pairs/c/after.out
+
+# The pair holds a regression, so status 1 is the right answer.
+demo: all
+	@printf '\n$$ %s\n' '$(DEMO)'
+	@$(DEMO); test $$? -eq 1
+
+SUITES = tests
 
 test-programs: $(TEST_PROGRAMS)
 
 test: all test-programs
-	BUILD=$(abspath $(BUILD)) bats $(BATS_FLAGS) tests
+	$(call need,bats --version && jq --version && valgrind --version,A test tool,test)
+	BUILD=$(call quote,$(abspath $(BUILD))) bats $(BATS_FLAGS) $(SUITES)
 
-clean:
-	rm -rf $(BUILD)
+C_FILES = $(shell find lib cmd tests -name '*.[ch]' | sort)
+SCRIPTS = $(shell find cmd tests -name '*.bats' -o -name '*.bash' | sort) \
+	$(shell grep -rlE '^.!.*/(env )?(ba)?sh$$' .ci tests)
+
+lint: lint-format lint-shell lint-man lint-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-shell:
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(sort $(SCRIPTS))
+
+# The lower levels only miss pages that are not installed.
+lint-man:
+	@mandoc -Tlint -Wwarning $(PAGES)
+
+lint-tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+tidy/%: FORCE
+	$(brief)clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -fno-caret-diagnostics
+
+# Debian packages, by goal
+
+all_PACKAGES = gcc libc6-dev pkgconf libbsd-dev zlib1g-dev libxxhash-dev
+test_PACKAGES = bats binutils bsdutils g++ git graphviz jq libxml2-utils mandoc valgrind
+bench_PACKAGES = g++ php-cli php-xdebug valgrind
+fuzz_PACKAGES = clang libclang-rt-dev
+lint_PACKAGES = clang-format clang-tidy mandoc shellcheck
+
+packages = $(sort $(foreach goal,all $(1),$($(goal)_PACKAGES)))
+WANTED = $(call packages,$(or $(filter-out deps,$(MAKECMDGOALS)),test)) $(EXTRA_PACKAGES)
+MISSING = $(filter-out $(shell dpkg-query -Wf '$${db:Status-Status}=$${Package}\n' 2>/dev/null | \
+	sed -n 's/^installed=//p'),$(WANTED))
+APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -q
+
+deps:
+	@command -v apt-get >/dev/null || \
+		{ echo 'There is no apt-get. Install the equivalents of: $(WANTED)' >&2; exit 1; }
+	$(if $(MISSING),$(APT) update && $(APT) install -y --no-install-recommends $(MISSING),@:)
+
+# Even under -j, nothing starts before the packages are there.
+FORCE lint-format lint-shell lint-man: | $(filter deps,$(MAKECMDGOALS))
+
+# Installing
+
+staged = $(call quote,$(DESTDIR)$(1))
+# man/cg.7 goes to man7/cg.7.
+staged_page = $(call staged,$(MANDIR)/$(subst .,man,$(suffix $(1)))/$(notdir $(1)))
+FILL = sed $(foreach name,VERSION TOOLS PREFIX LIBDIR INCLUDEDIR,-e 's|@$(name)@|$($(name))|')
+
+$(BUILD)/libcg.pc: lib/libcg.pc.in FORCE
+$(BUILD)/completion.bash: cmd/completion.bash FORCE
+$(BUILD)/libcg.pc $(BUILD)/completion.bash:
+	@mkdir -p $(@D) && rm -f $@
+	$(brief)$(FILL) $(filter-out FORCE,$^) >$@
+
+install: all $(BUILD)/libcg.pc $(BUILD)/completion.bash
+	install -Dm 755 -t $(call staged,$(BINDIR)) $(PROGRAMS)
+	install -Dm 644 -t $(call staged,$(INCLUDEDIR)) lib/cg.h
+	install -Dm 644 -t $(call staged,$(LIBDIR)) $(BUILD)/libcg.a
+	install -Dm 644 -t $(call staged,$(LIBDIR)/pkgconfig) $(BUILD)/libcg.pc
+	set -e; $(foreach page,$(PAGES),install -Dm 644 $(page) $(call staged_page,$(page));)
+	set -e; for tool in $(TOOLS); do \
+		install -Dm 644 $(BUILD)/completion.bash $(call staged,$(COMPLETIONDIR))/$$tool; done
+
+uninstall:
+	rm -f $(foreach tool,$(TOOLS),$(call staged,$(BINDIR)/$(tool)))
+	rm -f $(call staged,$(INCLUDEDIR)/cg.h)
+	rm -f $(call staged,$(LIBDIR)/libcg.a) $(call staged,$(LIBDIR)/pkgconfig/libcg.pc)
+	rm -f $(foreach page,$(PAGES),$(call staged_page,$(page)))
+	rm -f $(foreach tool,$(TOOLS),$(call staged,$(COMPLETIONDIR)/$(tool)))
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/cg-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
+		--transform 's|^|cg-$(VERSION)/|S' \
+		$(wildcard .ci .clang-* .git?* Makefile README.md cmd fixtures lib man tests)
 
 -include tests/*/*.mk
 -include $(patsubst %.o,%.d,$(call objects,lib/*.c cmd/*.c cmd/*/*.c tests/*/*.c))
