@@ -2,6 +2,8 @@
 #ifndef CG_BLOCK_H
 #define CG_BLOCK_H
 
+#include <pthread.h>
+
 #include "vector.h"
 
 enum cg_line_kind {
@@ -20,21 +22,37 @@ enum cg_line_kind {
 	CG_LINE_CALLS,
 	CG_LINE_JUMP,
 	CG_LINE_JCND,
-	CG_LINE_SKIPPED,       /* bb=, ln= and rec= */
-	CG_LINE_OTHER,         /* a header, or a mistake */
-	CG_LINE_NEW_RUN,       /* Xdebug's ==== line */
-	CG_LINE_END,           /* stands after the last line of the block */
-	CG_LINE_UNENDED = 0x80 /* added to the kind of a line that its writer did not end */
+	CG_LINE_SKIPPED, /* bb=, ln= and rec= */
+	CG_LINE_OTHER,   /* a header, or a mistake */
+	CG_LINE_NEW_RUN, /* Xdebug's ==== line */
+	CG_LINE_END,     /* stands after the last line of the block */
+	CG_LINE_UNENDED, /* one that its writer did not end; its number is its own kind */
+	CG_LINE_KINDS = 64
 };
 
 /*
- * In a line like fn=(12) or calls=12, the first field's token is that of the 12. If there is more
- * to the name or the count than a short number, it is CG_FIELD_OTHER.
+ * A line is the number of its first field, in an array where the next line follows it. Unless the
+ * line holds costs, that field's token is a mark: CG_FIELD_OTHER, the kind of line, and, if it is
+ * as plain as fn=(12) or calls=12, that number plus one.
  */
-struct cg_line {
-	uint32_t first; /* the number of its first field */
-	uint32_t shape; /* its count of fields, then its kind in the low byte */
-};
+typedef uint32_t cg_line;
+
+enum { CG_MARK_NUMBER_SHIFT = 8 };
+
+HOT_INLINE cg_token cg_mark(uint32_t kind, uint32_t number)
+{
+	return (cg_token)(number << CG_MARK_NUMBER_SHIFT | kind << CG_FIELD_SHIFT | CG_FIELD_OTHER);
+}
+
+HOT_INLINE uint32_t cg_mark_kind(cg_token mark)
+{
+	return ((uint32_t)mark >> CG_FIELD_SHIFT) % CG_LINE_KINDS;
+}
+
+HOT_INLINE uint32_t cg_mark_number(cg_token mark)
+{
+	return (uint32_t)mark >> CG_MARK_NUMBER_SHIFT;
+}
 
 struct cg_block {
 	char *text;
@@ -45,10 +63,12 @@ struct cg_block {
 	bool failed;           /* the input breaks off after this block, */
 	struct cg_error error; /* for this reason */
 
+	bool scanned; /* false if memory ran out */
 	struct cg_split split;
 	cg_token *tokens;
-	struct cg_line *lines;
+	cg_line *lines;
 
+	pthread_t maker;
 	char *text_memory;
 	void *scan_memory;
 	size_t text_capacity, scan_capacity;
@@ -58,20 +78,23 @@ struct cg_block {
 bool cg_block_reserve(struct cg_block *block, size_t size);
 /* Fills in the fields and lines. Any number of blocks can be scanned at once. */
 bool cg_block_scan(struct cg_block *block, const struct cg_vector *vector);
+/* Its last step: gives each line that holds no costs its mark. */
+void cg_mark_lines(struct cg_block *block);
 void cg_block_free(struct cg_block *block);
 
-HOT_INLINE uint32_t cg_line_kind(const struct cg_line *line)
+HOT_INLINE uint32_t cg_line_kind(const cg_token *tokens, const cg_line *line)
 {
-	return line->shape & 0xff;
+	return tokens[*line] & CG_FIELD_OTHER ? cg_mark_kind(tokens[*line]) : CG_LINE_COST;
 }
 
-HOT_INLINE uint32_t cg_line_fields(const struct cg_line *line)
+/* Not counting an empty one at the end. */
+HOT_INLINE uint32_t cg_line_fields(const cg_token *tokens, const cg_line *line)
 {
-	return line->shape >> 8;
+	return line[1] - line[0] - ((tokens - 1)[line[1]] == CG_FIELD_EMPTY);
 }
 
 /* A field, or a line, without outer blanks. */
 struct cg_text cg_field_text(const struct cg_block *block, uint32_t field);
-struct cg_text cg_line_text(const struct cg_block *block, const struct cg_line *line);
+struct cg_text cg_line_text(const struct cg_block *block, const cg_line *line);
 
 #endif

@@ -259,7 +259,7 @@ bool cg_read_header(struct cg_reader *reader, struct cg_header header)
 static bool is_cachegrind(const struct cg_reader *reader)
 {
 	return reader->file.producer == CG_UNNAMED && reader->file.command.count > 0 &&
-	       !(reader->phase == CG_IN_BODY && reader->body.has_calls);
+	       !(reader->phase == CG_IN_BODY && reader->body.last_callee.name != CG_NONE);
 }
 
 const char *cg_missing_end(const struct cg_reader *reader)

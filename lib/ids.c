@@ -2,9 +2,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "fields.h"
 #include "names.h"
-#include "number.h"
-#include "reader.h"
 
 enum {
 	DENSE_IDS = 1 << 20,
@@ -35,8 +34,8 @@ static cg_name look_up(const struct cg_ids *ids, uint64_t id)
 {
 	const uint32_t *dense = ids->dense.items;
 
-	if (id < ids->dense.count && dense[id] != 0)
-		return dense[id] - 1;
+	if (id < UINT32_MAX && id + 1 < ids->dense.count && dense[id + 1] != 0)
+		return dense[id + 1] - 1;
 
 	const uint32_t row = ids->sparse ? cg_table_find(ids->sparse, &id) : CG_NONE;
 	return row == CG_NONE ? CG_NONE : *(cg_name *)cg_table_value(ids->sparse, row);
@@ -46,9 +45,9 @@ static bool define(struct cg_ids *ids, uint64_t id, cg_name name)
 {
 	ids->defined += look_up(ids, id) == CG_NONE;
 	if (id < DENSE_IDS + DENSE_IDS_PER_NAME * ids->defined) {
-		if (!cg_array_extend(&ids->dense, id + 1, sizeof(uint32_t)))
+		if (!cg_array_extend(&ids->dense, id + 2, sizeof(uint32_t)))
 			return false;
-		((uint32_t *)ids->dense.items)[id] = name + 1;
+		((uint32_t *)ids->dense.items)[id + 1] = name + 1;
 		return true;
 	}
 	if (!ids->sparse)
@@ -104,7 +103,7 @@ static bool take_id(struct cg_reader *reader, struct cg_text *rest, uint64_t *id
 	const size_t size = cg_id_size(*rest);
 	cg_cost value;
 
-	if (!cg_read_cost(reader, (struct cg_text){rest->bytes + 1, size - 2}, UINT64_MAX, &value))
+	if (!cg_parse_cost(reader, (struct cg_text){rest->bytes + 1, size - 2}, &value))
 		return false;
 	*id = (uint64_t)value;
 	*rest = cg_text_from(*rest, size);

@@ -3,28 +3,6 @@
 #define EIGHT_DIGITS 100000000U
 #define SIXTEEN_DIGITS UINT64_C(10000000000000000)
 
-/* The high bit of each byte that lies from `low` to `high`. All bytes are under 0x80. */
-static uint64_t bytes_within(uint64_t word, char low, char high)
-{
-	return (word + EACH_BYTE(0x80 - low)) & ~(word + EACH_BYTE(0x7f - high)) & EACH_BYTE(0x80);
-}
-
-/* As cg_word_decimal. */
-static bool word_hexadecimal(const char *end, size_t count, uint32_t *value)
-{
-	const uint64_t used = UINT64_MAX << (64 - 8 * count);
-	const uint64_t bytes = cg_load_word(end - 8) & used;
-	const uint64_t ascii = bytes & EACH_BYTE(0x7f);
-	const uint64_t letters = bytes_within(ascii | EACH_BYTE(0x20), 'a', 'f');
-	const uint64_t valid = (bytes_within(ascii, '0', '9') | letters) & ~bytes;
-	uint64_t word = (bytes & EACH_BYTE(0x0f)) + (letters >> 7) * 9;
-
-	word = (word << 4 | word >> 8) & UINT64_C(0x00ff00ff00ff00ff);
-	word = (word << 8 | word >> 16) & UINT64_C(0x0000ffff0000ffff);
-	*value = (uint32_t)(word << 16 | word >> 32);
-	return valid == (used & EACH_BYTE(0x80));
-}
-
 enum cg_parsed cg_parse_number(struct cg_text text, cg_cost largest, cg_cost *value)
 {
 	const bool hex = text.size > 2 && text.bytes[0] == '0' && (text.bytes[1] | 0x20) == 'x';
@@ -39,7 +17,7 @@ enum cg_parsed cg_parse_number(struct cg_text text, cg_cost largest, cg_cost *va
 		uint32_t word;
 
 		at += count;
-		if (!(hex ? word_hexadecimal(at, count, &word) : cg_word_decimal(at, count, &word)))
+		if (!(hex ? cg_word_hexadecimal(at, count, &word) : cg_word_decimal(at, count, &word)))
 			return CG_NOT_A_NUMBER;
 		overflow |= sum >> 95 != 0;
 		sum = (hex ? sum << 32 : sum * EIGHT_DIGITS) + word;

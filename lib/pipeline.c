@@ -26,7 +26,24 @@ void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_optio
 static bool can_produce(const struct cg_pipeline *pipeline)
 {
 	return !pipeline->reading && !pipeline->exhausted &&
-	       pipeline->claimed - pipeline->released < CG_RING_SIZE;
+	       (pipeline->spare_count > 0 || pipeline->blocks_made < CG_RING_SIZE);
+}
+
+/* A block that this thread used lately is still in its cache. */
+static struct cg_block *take_block(struct cg_pipeline *pipeline)
+{
+	uint32_t at = pipeline->spare_count;
+
+	while (at > 0 && !pthread_equal(pipeline->spare[at - 1]->maker, pthread_self()))
+		at--;
+	if (at == 0 && pipeline->blocks_made < CG_RING_SIZE)
+		return &pipeline->blocks[pipeline->blocks_made++];
+	at -= at > 0;
+
+	struct cg_block *block = pipeline->spare[at];
+	for (pipeline->spare_count--; at < pipeline->spare_count; at++)
+		pipeline->spare[at] = pipeline->spare[at + 1];
+	return block;
 }
 
 /* A helper that waits on a silent pipe can be stopped only by cancelling it. */
@@ -43,10 +60,10 @@ static void fill(struct cg_pipeline *pipeline, struct cg_block *block, bool help
 static void produce(struct cg_pipeline *pipeline, bool helper)
 {
 	const size_t slot = pipeline->claimed++ % CG_RING_SIZE;
-	struct cg_block *block = &pipeline->ring[slot];
+	struct cg_block *block = take_block(pipeline);
 
 	pipeline->reading = true;
-	pipeline->reading_thread = pthread_self();
+	pipeline->reading_thread = block->maker = pthread_self();
 	pthread_mutex_unlock(&pipeline->lock);
 	fill(pipeline, block, helper);
 
@@ -55,14 +72,10 @@ static void produce(struct cg_pipeline *pipeline, bool helper)
 	pipeline->exhausted = cg_input_done(&pipeline->input);
 	pthread_cond_broadcast(&pipeline->changed);
 	pthread_mutex_unlock(&pipeline->lock);
-	if (!cg_block_reserve(block, 1) || !cg_block_scan(block, pipeline->vector)) {
-		block->lines = NULL;
-		block->failed = true;
-		cg_fail_memory(&block->error);
-	}
+	block->scanned = cg_block_reserve(block, 1) && cg_block_scan(block, pipeline->vector);
 
 	pthread_mutex_lock(&pipeline->lock);
-	pipeline->ready[slot] = true;
+	pipeline->ready[slot] = block;
 	pthread_cond_broadcast(&pipeline->changed);
 }
 
@@ -110,7 +123,6 @@ static void start_helpers(struct cg_pipeline *pipeline)
 struct cg_block *cg_pipeline_next(struct cg_pipeline *pipeline)
 {
 	const size_t slot = pipeline->delivered % CG_RING_SIZE;
-	struct cg_block *block = NULL;
 
 	if (pipeline->delivered == 0)
 		pipeline->exhausted = cg_input_done(&pipeline->input);
@@ -118,7 +130,8 @@ struct cg_block *cg_pipeline_next(struct cg_pipeline *pipeline)
 		start_helpers(pipeline);
 
 	pthread_mutex_lock(&pipeline->lock);
-	pipeline->released = pipeline->delivered;
+	if (pipeline->current)
+		pipeline->spare[pipeline->spare_count++] = pipeline->current;
 	pthread_cond_broadcast(&pipeline->changed);
 	while (!pipeline->ready[slot]) {
 		if (pipeline->exhausted && pipeline->claimed == pipeline->delivered)
@@ -128,13 +141,11 @@ struct cg_block *cg_pipeline_next(struct cg_pipeline *pipeline)
 		else
 			pthread_cond_wait(&pipeline->changed, &pipeline->lock);
 	}
-	if (pipeline->ready[slot]) {
-		pipeline->ready[slot] = false;
-		pipeline->delivered++;
-		block = &pipeline->ring[slot];
-	}
+	pipeline->current = pipeline->ready[slot];
+	pipeline->ready[slot] = NULL;
+	pipeline->delivered += pipeline->current != NULL;
 	pthread_mutex_unlock(&pipeline->lock);
-	return block;
+	return pipeline->current;
 }
 
 void cg_pipeline_free(struct cg_pipeline *pipeline)
@@ -149,7 +160,7 @@ void cg_pipeline_free(struct cg_pipeline *pipeline)
 	for (uint32_t i = 0; i < pipeline->helper_count; i++)
 		pthread_join(pipeline->helpers[i], NULL);
 	for (size_t i = 0; i < CG_RING_SIZE; i++)
-		cg_block_free(&pipeline->ring[i]);
+		cg_block_free(&pipeline->blocks[i]);
 	cg_input_free(&pipeline->input);
 	pthread_cond_destroy(&pipeline->changed);
 	pthread_mutex_destroy(&pipeline->lock);

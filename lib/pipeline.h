@@ -15,14 +15,17 @@ struct cg_pipeline {
 	struct cg_input input;
 	const struct cg_vector *vector;
 	uint32_t jobs;
-	struct cg_block ring[CG_RING_SIZE];
+	struct cg_block blocks[CG_RING_SIZE];
 	pthread_t helpers[CG_MOST_HELPERS];
 	uint32_t helper_count;
 
 	pthread_mutex_t lock; /* guards all below */
 	pthread_cond_t changed;
-	uint64_t claimed, delivered, released; /* counts of blocks */
-	bool ready[CG_RING_SIZE];
+	uint64_t claimed, delivered;          /* counts of blocks */
+	struct cg_block *ready[CG_RING_SIZE]; /* by number; NULL until it is scanned */
+	struct cg_block *current;
+	struct cg_block *spare[CG_RING_SIZE]; /* the last was used last */
+	uint32_t spare_count, blocks_made;
 	bool reading, exhausted, stopping;
 	pthread_t reading_thread;
 };

@@ -177,13 +177,14 @@ static bool next_block(struct cg_reader *reader)
 		return false;
 	if (block->first)
 		start_file(&reader->file);
-	if (!block->lines) {
-		reader->error = block->error;
+	if (!block->scanned) {
+		cg_fail_memory(&reader->error);
 		cg_break(reader, 0);
 		return false;
 	}
 	note_opening(&reader->file, block);
 	reader->at = block->lines;
+	reader->tokens = block->tokens;
 	reader->file.bytes += block->size;
 	reader->bytes += block->size;
 	if (reader->options.progress)
@@ -196,16 +197,16 @@ static bool next_block(struct cg_reader *reader)
 /* A line with no newline may have lost digits, so it counts only if nothing shows a cut. */
 static void judge_unended_line(struct cg_reader *reader)
 {
-	struct cg_line *line = &reader->block->lines[reader->at - reader->block->lines];
+	const cg_line *line = reader->at;
+	const uint32_t kind = cg_mark_number(reader->tokens[*line]);
 	struct cg_header header;
 
-	line->shape &= ~(uint32_t)CG_LINE_UNENDED;
+	reader->block->tokens[*line] = cg_mark(kind, 0);
 	reader->file.unended_line = cg_line_number(reader, line);
 	if (reader->phase == CG_BETWEEN_PARTS ||
 	    (cg_split_header(cg_line_text(reader->block, line), &header) && cg_is_closing(header.key)))
 		return;
 
-	const uint32_t kind = cg_line_kind(line);
 	reader->file.cut = cg_missing_end(reader);
 	if (!reader->file.cut && (cg_is_valgrind(reader) || reader->file.producer == CG_XDEBUG))
 		reader->file.cut = "ends in the middle of a line";
@@ -237,11 +238,11 @@ static bool reach_end_of_input(struct cg_reader *reader)
 bool cg_seek_line(struct cg_reader *reader)
 {
 	for (;;) {
-		const uint32_t kind = cg_line_kind(reader->at);
+		const uint32_t kind = cg_next_kind(reader);
 
 		if (kind == CG_LINE_BLANK)
 			reader->at++;
-		else if (kind & CG_LINE_UNENDED)
+		else if (kind == CG_LINE_UNENDED)
 			judge_unended_line(reader);
 		else if (kind != CG_LINE_END)
 			return true;
@@ -289,14 +290,14 @@ static bool check_part(struct cg_reader *reader)
 {
 	const char *cut = reader->file.cut ? reader->file.cut : cg_missing_end(reader);
 
-	if (!cut && cg_line_kind(reader->at) == CG_LINE_END && !reader->head.has_totals &&
+	if (!cut && cg_next_kind(reader) == CG_LINE_END && !reader->head.has_totals &&
 	    !reader->head.has_summary && cg_callee_is_named(&reader->body))
 		cut = "ends inside a call";
 	reader->file.cut = NULL;
 	if (!cut)
 		return cg_check_totals(reader);
 	cg_set_error(&reader->error, CG_ERROR_TRUNCATED, "the %s %s",
-	             cg_line_kind(reader->at) == CG_LINE_END ? "profile" : "part", cut);
+	             cg_next_kind(reader) == CG_LINE_END ? "profile" : "part", cut);
 	return cg_tolerate(reader, previous_line(reader));
 }
 
@@ -314,11 +315,11 @@ static enum cg_item fail_without_events(struct cg_reader *reader)
 /* Does not take the line that ends the part, and so is called until the part is over. */
 static enum cg_item end_part(struct cg_reader *reader)
 {
-	if (!reader->file.has_events && cg_line_kind(reader->at) == CG_LINE_END)
+	if (!reader->file.has_events && cg_next_kind(reader) == CG_LINE_END)
 		return fail_without_events(reader);
 	if (reader->phase == CG_IN_HEAD)
 		return begin_part(reader);
-	if (cg_close_run(reader))
+	if (cg_close_runs(reader))
 		return CG_RECORD;
 	if (!check_part(reader))
 		return NO_ITEM;
@@ -346,7 +347,7 @@ static bool reject_line(struct cg_reader *reader, struct cg_text line)
 
 	while (key < line.size && line.bytes[key] >= 'a' && line.bytes[key] <= 'z')
 		key++;
-	if (cg_line_kind(reader->at++) != CG_LINE_OTHER)
+	if (cg_line_kind(reader->tokens, reader->at++) != CG_LINE_OTHER)
 		return cg_reject(reader, CG_ERROR_SYNTAX, "expected an events: line before '%.*s'",
 		                 QUOTED(line));
 	if (key > 0 && key < line.size && line.bytes[key] == '=')
@@ -358,7 +359,7 @@ static bool reject_line(struct cg_reader *reader, struct cg_text line)
 static enum cg_item take_line(struct cg_reader *reader)
 {
 	const struct cg_text line = cg_line_text(reader->block, reader->at);
-	const bool is_other = cg_line_kind(reader->at) == CG_LINE_OTHER;
+	const bool is_other = cg_next_kind(reader) == CG_LINE_OTHER;
 	struct cg_header header;
 
 	if (is_other && cg_split_header(line, &header))
@@ -421,7 +422,7 @@ static enum cg_item step(struct cg_reader *reader)
 	if (reader->block && !cg_seek_line(reader))
 		return NO_ITEM;
 
-	const uint32_t kind = reader->block ? cg_line_kind(reader->at) : CG_LINE_END;
+	const uint32_t kind = reader->block ? cg_next_kind(reader) : CG_LINE_END;
 	if (kind != CG_LINE_END && kind != CG_LINE_NEW_RUN)
 		return take_line(reader);
 	if (reader->phase != CG_BETWEEN_PARTS)
@@ -442,7 +443,7 @@ static enum cg_item next_outside_body(struct cg_reader *reader, struct cg_error 
 
 		if (item != NO_ITEM)
 			return item;
-		if (reader->phase == CG_IN_BODY && cg_read_body(reader))
+		if (reader->phase == CG_IN_BODY && reader->read_body(reader))
 			return CG_RECORD;
 	}
 	if (reader->phase == CG_STOPPED)
@@ -453,7 +454,7 @@ static enum cg_item next_outside_body(struct cg_reader *reader, struct cg_error 
 
 enum cg_item cg_reader_next(struct cg_reader *reader, struct cg_error *error)
 {
-	if (LIKELY(reader->phase == CG_IN_BODY && cg_read_body(reader)))
+	if (LIKELY(reader->phase == CG_IN_BODY && reader->read_body(reader)))
 		return CG_RECORD;
 	return next_outside_body(reader, error);
 }

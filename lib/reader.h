@@ -1,25 +1,22 @@
 /*
  * The reader's state. reader.c steps through inputs and parts, headers.c reads the head of a
- * part, body.c its records, and ids.c the names in them.
+ * part, body.c its records, and fields.c and ids.c the numbers and names in them.
  */
 #ifndef CG_READER_H
 #define CG_READER_H
 
 #include "pipeline.h"
+#include "runs.h"
 
 enum cg_id_space { CG_OBJECT_IDS, CG_FILE_IDS, CG_FUNCTION_IDS, CG_ID_SPACES };
 
 struct cg_ids {
-	struct cg_array dense;   /* by id: the name plus one, or 0 */
+	struct cg_array dense;   /* by id plus one: the name plus one, or 0 */
 	struct cg_table *sparse; /* the same for ids too large for that */
 	uint64_t defined;
 };
 
 enum cg_producer { CG_UNNAMED, CG_CALLGRIND, CG_XTREE, CG_XDEBUG, CG_OTHER_PRODUCER };
-
-/* Four sums of tokens at once. */
-typedef uint32_t cg_lanes __attribute__((vector_size(16)));
-#define CG_LANES 4
 
 /* What the lines of a part's body so far mean for the next. */
 struct cg_body {
@@ -37,8 +34,6 @@ struct cg_body {
 
 	struct cg_identity callee, jump; /* named for the next record; CG_NONE where not */
 	struct cg_identity last_callee;
-	bool run_open; /* there have been self lines since the run was last closed */
-	bool has_calls;
 };
 
 /* What the headers of a part have said. */
@@ -67,24 +62,24 @@ struct cg_file {
 };
 
 struct cg_reader {
-	const struct cg_line *at; /* the next line */
+	const cg_line *at;      /* the next line */
+	const cg_token *tokens; /* of the block */
 	struct cg_block *block;
 	struct cg_names *names;
 	enum { CG_BETWEEN_PARTS, CG_IN_HEAD, CG_IN_BODY, CG_STOPPED, CG_BROKEN } phase;
 
 	uint32_t columns; /* of positions */
-	uint32_t lane_groups;
 	enum cg_position column_position[CG_POSITIONS];
 	bool lagging_targets; /* pprof counts targets from earlier_base */
 	uint32_t kinds;       /* to yield from this part */
-	bool each_self, sum_self;
+	bool each_self;       /* self lines are yielded one by one, not summed in `runs` */
+	const uint64_t *target_base;
+	/* True with a record. False at a line that is not the body's, or on failure. */
+	bool (*read_body)(struct cg_reader *reader);
 	struct cg_body body;
 	struct cg_record record;
-
-	/* A run is the self lines since the last sum. Its cost is in `lanes` plus `spilled`. */
-	bool has_spilled;
-	cg_lanes lanes[CG_MAX_EVENTS / CG_LANES];
-	cg_cost spilled[CG_MAX_EVENTS], values[CG_MAX_EVENTS], total[CG_MAX_EVENTS];
+	cg_cost values[CG_MAX_EVENTS], total[CG_MAX_EVENTS];
+	struct cg_runs runs;
 
 	struct cg_file file;
 	struct cg_head head;
@@ -111,9 +106,14 @@ static inline uint32_t cg_list_columns(uint32_t positions, enum cg_position *col
 	return count;
 }
 
-static inline uint64_t cg_line_number(const struct cg_reader *reader, const struct cg_line *line)
+static inline uint64_t cg_line_number(const struct cg_reader *reader, const cg_line *line)
 {
 	return reader->file.lines_before + (uint64_t)(line - reader->block->lines) + 1;
+}
+
+HOT_INLINE uint32_t cg_next_kind(const struct cg_reader *reader)
+{
+	return cg_line_kind(reader->tokens, reader->at);
 }
 
 static inline bool cg_is_valgrind(const struct cg_reader *reader)
@@ -159,12 +159,8 @@ bool cg_check_totals(struct cg_reader *reader);
 /* body.c */
 
 void cg_start_body(struct cg_reader *reader);
-/* True with a record. False at a line that is not the body's, or on failure. */
-bool cg_read_body(struct cg_reader *reader);
-/* Adds the run to the part's total. True if that makes a record. */
-bool cg_close_run(struct cg_reader *reader);
-/* Reads a number that may have a sign, or rejects the line. */
-bool cg_read_cost(struct cg_reader *reader, struct cg_text text, cg_cost largest, cg_cost *cost);
+/* Adds what is left in `runs` to the part's total. True each time that makes a record. */
+bool cg_close_runs(struct cg_reader *reader);
 
 /* ids.c */
 

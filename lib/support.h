@@ -9,6 +9,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define HOT_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 4")
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* The arguments of "%.*s" that quote the start of a text in a message. */

@@ -17,7 +17,7 @@ typedef int32_t cg_token;
 enum {
 	CG_FIELD_RELATIVE = 1,
 	CG_FIELD_OTHER = 2,
-	CG_FIELD_EMPTY = 3,
+	CG_FIELD_EMPTY = 6,
 	CG_FIELD_FLAGS = 3,
 	CG_FIELD_SHIFT = 2,
 	CG_FIELD_UNIT = 1 << CG_FIELD_SHIFT,
@@ -25,8 +25,8 @@ enum {
 };
 
 struct cg_split {
-	uint32_t *field_ends;  /* for each field, the offset of the byte after it */
-	uint32_t *last_fields; /* for each line, the number of its last field */
+	uint32_t *field_ends; /* for each field, the offset of the byte after it */
+	uint32_t *line_ends;  /* for each line, the number of the field after it */
 	uint32_t field_count, line_count;
 };
 
@@ -57,7 +57,7 @@ HOT_INLINE void cg_split_with(struct cg_masks (*classify)(const char *),
                               uint32_t size, struct cg_split *split)
 {
 	uint32_t *const field_ends = split->field_ends;
-	uint32_t *const last_fields = split->last_fields;
+	uint32_t *const line_ends = split->line_ends;
 	uint32_t fields = 0, lines = 0;
 	uint64_t after_separator = 1;
 
@@ -67,7 +67,7 @@ HOT_INLINE void cg_split_with(struct cg_masks (*classify)(const char *),
 			(masks.separators & ~(masks.separators << 1 | after_separator)) | masks.newlines;
 
 		after_separator = masks.separators >> 63;
-		lines += list(select(masks.newlines, ends), fields, last_fields + lines);
+		lines += list(select(masks.newlines, ends), fields + 1, line_ends + lines);
 		fields += list(ends, offset, field_ends + fields);
 	}
 	split->field_count = fields;

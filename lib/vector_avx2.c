@@ -148,13 +148,13 @@ AVX2 static void convert(const char *text, const uint32_t *ends, uint32_t count,
 			minus, _mm256_or_si256(lanes_equal(form, '+'), lanes_equal(form, NO_DIGITS + '*')));
 		const __m256i valid = _mm256_or_si256(relative, lanes_equal(form, 0));
 
-		/* A true lane is -1, so subtracting one sets CG_FIELD_RELATIVE or makes CG_FIELD_EMPTY. */
-		const __m256i with_sign = _mm256_sub_epi32(_mm256_xor_si256(value, minus), minus);
-		const __m256i token =
-			_mm256_blendv_epi8(_mm256_set1_epi32(CG_FIELD_OTHER), with_sign, valid);
-		_mm256_storeu_si256(
-			(void *)(tokens + i),
-			_mm256_sub_epi32(token, _mm256_or_si256(relative, lanes_equal(form, NO_DIGITS))));
+		/* A true lane is -1, so subtracting it negates, or adds CG_FIELD_RELATIVE. */
+		const __m256i number =
+			_mm256_sub_epi32(_mm256_sub_epi32(_mm256_xor_si256(value, minus), minus), relative);
+		const __m256i other = _mm256_or_si256(
+			_mm256_set1_epi32(CG_FIELD_OTHER),
+			_mm256_and_si256(lanes_equal(form, NO_DIGITS), _mm256_set1_epi32(CG_FIELD_EMPTY)));
+		_mm256_storeu_si256((void *)(tokens + i), _mm256_blendv_epi8(other, number, valid));
 	}
 }
 

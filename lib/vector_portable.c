@@ -2,19 +2,11 @@
 #include "number.h"
 #include "vector.h"
 
-/* The high bit of each byte that is `c`. */
-HOT_INLINE uint64_t bytes_equal(uint64_t word, char c)
-{
-	const uint64_t other = word ^ EACH_BYTE(c);
-
-	return ~(((other & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | other) & EACH_BYTE(0x80);
-}
-
 HOT_INLINE uint64_t separator_bytes(uint64_t word)
 {
 	/* Setting one bit turns a tab into a carriage return. */
-	return bytes_equal(word, ' ') | bytes_equal(word, '\n') |
-	       bytes_equal(word | EACH_BYTE(4), '\r');
+	return cg_bytes_equal(word, ' ') | cg_bytes_equal(word, '\n') |
+	       cg_bytes_equal(word | EACH_BYTE(4), '\r');
 }
 
 HOT_INLINE uint64_t gather_high_bits(uint64_t word)
@@ -30,7 +22,7 @@ HOT_INLINE struct cg_masks classify(const char *text)
 		const uint64_t word = cg_load_word(text + at);
 
 		masks.separators |= gather_high_bits(separator_bytes(word)) << at;
-		masks.newlines |= gather_high_bits(bytes_equal(word, '\n')) << at;
+		masks.newlines |= gather_high_bits(cg_bytes_equal(word, '\n')) << at;
 	}
 	return masks;
 }
