@@ -64,6 +64,7 @@ struct cli_option {
 	bool *flag;
 	const char **value;
 	struct cli_list *list;
+	const char *implied; /* lets the argument be left out: --auto and -a then mean --auto=IMPLIED */
 };
 
 /* Groups of shared options. */

@@ -88,15 +88,16 @@ static void add_shared(struct parser *parser, struct cli *cli)
 
 static void print_option(struct out *out, const struct cli_option *option)
 {
+	const size_t marks = option->implied ? strlen("[=]") : strlen(" ");
 	const size_t width =
-		8 + strlen(option->name) + (option->argument ? 1 + strlen(option->argument) : 0);
+		8 + strlen(option->name) + (option->argument ? marks + strlen(option->argument) : 0);
 
 	if (option->letter)
 		out_format(out, "  -%c, --%s", option->letter, option->name);
 	else
 		out_format(out, "      --%s", option->name);
 	if (option->argument)
-		out_format(out, " %s", option->argument);
+		out_format(out, option->implied ? "[=%s]" : " %s", option->argument);
 	out_repeat(out, ' ', 1 + (width < HELP_COLUMN ? HELP_COLUMN - width : 1));
 	out_format(out, "%s\n", option->help);
 }
@@ -132,7 +133,7 @@ static void take(const struct parser *parser, int found)
 		if (option->flag)
 			*option->flag = true;
 		else if (option->value)
-			*option->value = optarg;
+			*option->value = optarg ? optarg : option->implied;
 		else
 			cli_append(option->list, optarg);
 	}
@@ -147,12 +148,14 @@ static char *read_options(const struct parser *parser, int argc, char **argv)
 
 	for (size_t i = 0; i < parser->count; i++) {
 		const struct cli_option *option = &parser->options[i];
+		const int takes = option->implied    ? optional_argument
+		                  : option->argument ? required_argument
+		                                     : no_argument;
 
-		longs[i] = (struct option){option->name, option->argument ? required_argument : no_argument,
-		                           NULL, FIRST_LONG + (int)i};
+		longs[i] = (struct option){option->name, takes, NULL, FIRST_LONG + (int)i};
 		if (option->letter)
 			*end++ = option->letter;
-		if (option->letter && option->argument)
+		if (option->letter && takes == required_argument)
 			*end++ = ':';
 	}
 	for (int found; (found = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
