@@ -1,0 +1,65 @@
+# The library's own tests, in tests/lib. RUNNER names an emulator for a cross build.
+
+load helper
+
+lib_test() {
+	# shellcheck disable=SC2086 # it may have arguments
+	timeout 300 ${RUNNER:-} "$BUILD/tests/test_$1" "${@:2}"
+}
+
+@test "numbers are written as printf writes them" {
+	lib_test number
+}
+
+@test "the portable and vector primitives agree" {
+	lib_test vector
+}
+
+@test "any spelling, block size and number of jobs give the same records and errors" {
+	cd "$FIXTURES/corpus"
+	lib_test reader xdebug/append.out xdebug/killed-then-append.out gopprof/cpu.out \
+		python/yappi.out callgrind/vg319-{clientreq,fn-after-fi}.out
+}
+
+@test "no cut that loses a record passes, plain or in gzip" {
+	cd "$FIXTURES/corpus"
+	{ head -n 40 cachegrind/vg327-default.out && echo 'summary: 1'; } >"$BATS_TEST_TMPDIR/short"
+	lib_test cuts callgrind/vg319-{toggle-jumps,cxx}.out xdebug/plain.out \
+		xtree/vg319-memcheck-full.kcg "$BATS_TEST_TMPDIR/short"
+}
+
+@test "sums are exact, merging is associative, and a profile has no difference from itself" {
+	lib_test sums
+}
+
+@test "inclusive costs are those of a simulated run, folded or not" {
+	lib_test graph
+}
+
+@test "each allocation, read and write can fail, with a clean error and no leak" {
+	[ -z "${RUNNER:-}" ] || skip "in a static program, the C library's own allocations would count"
+	cat >odd.cg <<-'EOF'
+		cmd: ./app one
+		two
+		desc: I1 cache: 32768 B
+		event: Cyc = Ir + 10 Bcm
+		events: Ir Bcm
+		fl=(18446744073709551615) a.c
+		fn=(1) f::{lambda()#2}
+		1 10 1
+		cfn=(2) (1)'2
+		calls=1 1
+		2 5
+		jcnd=1/2 3
+		4
+		fn=(2)
+		1 5
+		cfn=g [1/2]
+		calls=1 1
+		2 1
+		fn=g
+		1 1
+	EOF
+	lib_test failures odd.cg "$FIXTURES"/cases/mutual.cg \
+		"$FIXTURES"/corpus/{xdebug/plain-via-gzip1.out.gz,callgrind/vg319-cxx.out}
+}

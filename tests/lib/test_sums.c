@@ -1,0 +1,231 @@
+/* Properties of the writer, of sums, of merging and of differences, on generated profiles. */
+#include <stdlib.h>
+
+#include "model.h"
+#include "transcript.h"
+
+static const struct cg_profile_options everything = {
+	.events = "e0,e1,e2",
+	.arcs = true,
+	.detail_kinds = CG_BIT(CG_KINDS) - 1,
+	.detail_by = CG_BY_PLACE,
+};
+
+static void normalizing_keeps_records_and_settles(const struct model *model, bool spell_names)
+{
+	struct cg_error error;
+	const struct buffer input = random_spelling(model), expected = expected_transcript(model);
+	const struct buffer once = normalized(text_in(input), spell_names, &error);
+	const struct buffer twice = normalized(text_in(once), spell_names, &error);
+	const struct transcript read = transcribe((struct reading){text_in(once)});
+
+	CHECK(once.bytes && twice.bytes && read.warnings == 0);
+	CHECK_SAME(read.text.bytes, expected.bytes);
+	CHECK_SAME(twice.bytes, once.bytes);
+	free(read.text.bytes);
+	free(twice.bytes);
+	free(once.bytes);
+	free(expected.bytes);
+	free(input.bytes);
+}
+
+static size_t column_of(const struct cg_part *part, cg_name event)
+{
+	size_t column = 0;
+
+	while (part->events[column] != event)
+		column++;
+	return column;
+}
+
+/* The event's self cost in one function, or in all for CG_NONE. */
+static cg_cost self_cost(const struct model *model, cg_function function, cg_name event)
+{
+	cg_cost sum = 0;
+
+	for (const struct model_part *part = model->parts; part < model->parts + model->part_count;
+	     part++) {
+		const size_t column = column_of(&part->part, event);
+
+		for (size_t i = 0; i < part->record_count; i++) {
+			const struct cg_record *record = &part->records[i].record;
+
+			if (record->kind == CG_SELF && (function == CG_NONE || record->function == function))
+				sum += record->values[column];
+		}
+	}
+	return sum;
+}
+
+static void check_self_costs(const struct model *model, const struct cg_profile *profile)
+{
+	for (size_t event = 0; event < profile->event_count; event++) {
+		const cg_name name = profile->events[event];
+
+		CHECK_COST(profile->total[event], self_cost(model, CG_NONE, name));
+		for (cg_function function = 0; function < profile->function_count; function++)
+			CHECK_COST(profile->self[function * profile->event_count + event],
+			           self_cost(model, function, name));
+	}
+}
+
+static void check_calls(const struct model *model, const struct cg_profile *profile)
+{
+	cg_cost calls = 0, cost = 0;
+
+	for (const struct model_part *part = model->parts; part < model->parts + model->part_count;
+	     part++) {
+		for (size_t i = 0; i < part->record_count; i++) {
+			const struct cg_record *record = &part->records[i].record;
+
+			if (record->kind == CG_CALL) {
+				calls += record->count;
+				cost += record->values[column_of(&part->part, profile->events[0])];
+			}
+		}
+	}
+	for (uint32_t arc = 0; arc < profile->arc_count; arc++) {
+		calls -= profile->arc_calls[arc];
+		cost -= profile->arc_costs[arc * profile->event_count];
+	}
+	CHECK(calls == 0 && cost == 0);
+}
+
+/* The reader skips what is not asked for, so each way of asking is a path of its own. */
+static void sums_are_those_of_the_records(const struct model *model)
+{
+	static const struct cg_profile_options ways[] = {
+		{.events = NULL},
+		{.events = "all"},
+		{.events = NULL, .arcs = true},
+		{.events = "all", .arcs = true},
+		{.events = "e0", .detail_kinds = CG_BIT(CG_SELF), .detail_by = CG_BIT(CG_LINE)},
+	};
+
+	for (size_t i = 0; i < COUNT(ways); i++) {
+		const struct buffer input = random_spelling(model);
+		struct cg_profile *profile =
+			profile_of(model->names, (struct cg_text[]){text_in(input)}, 1, ways[i]);
+
+		CHECK(profile && profile->part_count == model->part_count);
+		check_self_costs(model, profile);
+		if (ways[i].arcs)
+			check_calls(model, profile);
+		cg_profile_free(profile);
+		free(input.bytes);
+	}
+}
+
+static struct buffer merged(const struct cg_text *inputs, size_t count)
+{
+	struct buffer output;
+	struct cg_error error;
+	FILE *out = open_buffer(&output);
+	struct cg_names *names = cg_names_new();
+	struct cg_writer *writer = cg_writer_new(names, false, write_to_stream, out);
+	struct cg_profile *profile = profile_of(names, inputs, count, everything);
+
+	CHECK(profile && cg_write_merged(writer, profile, (struct cg_merge_view){0}, &error));
+	CHECK(cg_write_flush(writer, &error));
+	fclose(out);
+	cg_profile_free(profile);
+	cg_writer_free(writer);
+	cg_names_free(names);
+	return output;
+}
+
+#define MERGED(...) \
+	merged((struct cg_text[]){__VA_ARGS__}, COUNT(((struct cg_text[]){__VA_ARGS__})))
+
+static void merging_is_associative(struct cg_text a, struct cg_text b, struct cg_text c)
+{
+	const struct buffer ab = MERGED(a, b), bc = MERGED(b, c);
+	const struct buffer ways[] = {MERGED(a, b, c), MERGED(text_in(ab), c), MERGED(a, text_in(bc)),
+	                              MERGED(c, b, a)};
+
+	for (size_t i = 1; i < COUNT(ways); i++)
+		CHECK_SAME(ways[i].bytes, ways[0].bytes);
+	for (size_t i = 0; i < COUNT(ways); i++)
+		free(ways[i].bytes);
+	free(ab.bytes);
+	free(bc.bytes);
+}
+
+/* The rows' changes add up to the total's. Returns how many figures changed. */
+static size_t count_changes(struct cg_text one, struct cg_text other)
+{
+	struct cg_error error;
+	struct cg_names *names = cg_names_new();
+	struct cg_profile *before = profile_of(names, &one, 1, everything);
+	struct cg_profile *after = profile_of(names, &other, 1, everything);
+	struct cg_diff *diff = cg_diff_new(before, NULL, after, NULL, &error);
+	size_t changes = 0;
+
+	CHECK(diff);
+	for (size_t event = 0; event < diff->event_count; event++) {
+		cg_cost sum = 0;
+
+		for (size_t row = 0, at = event; row < diff->row_count; row++, at += diff->event_count) {
+			sum += diff->after[at] - diff->before[at];
+			changes +=
+				diff->after[at] != diff->before[at] || diff->sides[row] != (CG_BEFORE | CG_AFTER);
+		}
+		CHECK_COST(sum, after->total[event] - before->total[event]);
+	}
+	cg_diff_free(diff);
+	cg_profile_free(after);
+	cg_profile_free(before);
+	cg_names_free(names);
+	return changes;
+}
+
+/* All are signed by Callgrind, since a callee of any other producer depends on what else is read.
+ */
+static struct buffer signed_spelling(const struct model *model)
+{
+	for (;;) {
+		const struct buffer text = random_spelling(model);
+
+		if (cg_text_starts(text_in(text), "creator: callgrind"))
+			return text;
+		free(text.bytes);
+	}
+}
+
+static void check_several(void)
+{
+	const struct shape shape = {30, .event_count = 3, .positions = 1 + random_below(7)};
+	struct buffer texts[3];
+
+	for (size_t i = 0; i < COUNT(texts); i++) {
+		struct model *model = random_model(shape);
+		const struct buffer twin = random_spelling(model);
+
+		texts[i] = signed_spelling(model);
+		CHECK(count_changes(text_in(texts[i]), text_in(twin)) == 0);
+		free(twin.bytes);
+		free_model(model);
+	}
+	count_changes(text_in(texts[0]), text_in(texts[1]));
+	merging_is_associative(text_in(texts[0]), text_in(texts[1]), text_in(texts[2]));
+	for (size_t i = 0; i < COUNT(texts); i++)
+		free(texts[i].bytes);
+}
+
+int main(void)
+{
+	static const uint32_t event_counts[] = {1, 1, 2, 4, 5, 9, 13, MOST_EVENTS};
+
+	for (uint32_t seed = 0; seed < 150; seed++) {
+		trying("seed %u", seed);
+		seed_random(seed);
+
+		struct model *model =
+			random_model((struct shape){seed % 10 ? 40 : 1500, PICK(event_counts)});
+		normalizing_keeps_records_and_settles(model, seed % 3 == 0);
+		sums_are_those_of_the_records(model);
+		free_model(model);
+		check_several();
+	}
+	return 0;
+}
