@@ -26,7 +26,6 @@ void cg_forget_ids(struct cg_ids *ids)
 	cg_table_free(ids->sparse);
 	ids->sparse = NULL;
 	ids->dense.count = 0;
-	ids->defined = 0;
 }
 
 /* The dense range only grows, so what it holds is newer than anything in the sparse table. */
@@ -41,10 +40,9 @@ static cg_name look_up(const struct cg_ids *ids, uint64_t id)
 	return row == CG_NONE ? CG_NONE : *(cg_name *)cg_table_value(ids->sparse, row);
 }
 
-static bool define(struct cg_ids *ids, uint64_t id, cg_name name)
+static bool define(struct cg_ids *ids, uint64_t id, cg_name name, uint64_t name_count)
 {
-	ids->defined += look_up(ids, id) == CG_NONE;
-	if (id < DENSE_IDS + DENSE_IDS_PER_NAME * ids->defined) {
+	if (id < DENSE_IDS + DENSE_IDS_PER_NAME * name_count) {
 		if (!cg_array_extend(&ids->dense, id + 2, sizeof(uint32_t)))
 			return false;
 		((uint32_t *)ids->dense.items)[id + 1] = name + 1;
@@ -172,7 +170,7 @@ cg_name cg_read_name(struct cg_reader *reader, enum cg_id_space space)
 
 	const cg_name name = space == CG_FUNCTION_IDS && cg_is_nested(rest) ? expand(reader, rest)
 	                                                                    : intern(reader, rest);
-	if (name == CG_NONE || define(&reader->file.ids[space], id, name))
+	if (name == CG_NONE || define(&reader->file.ids[space], id, name, cg_name_count(reader->names)))
 		return name;
 	(void)cg_reject_memory(reader);
 	return CG_NONE;

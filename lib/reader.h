@@ -13,7 +13,6 @@ enum cg_id_space { CG_OBJECT_IDS, CG_FILE_IDS, CG_FUNCTION_IDS, CG_ID_SPACES };
 struct cg_ids {
 	struct cg_array dense;   /* by id plus one: the name plus one, or 0 */
 	struct cg_table *sparse; /* the same for ids too large for that */
-	uint64_t defined;
 };
 
 enum cg_producer { CG_UNNAMED, CG_CALLGRIND, CG_XTREE, CG_XDEBUG, CG_OTHER_PRODUCER };

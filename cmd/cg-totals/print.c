@@ -5,9 +5,27 @@
 #include "table.h"
 #include "totals.h"
 
+#define LOOKAHEAD ((size_t)6)
+#define CACHE_LINE ((size_t)64)
+
 static const struct row *shown_row(const struct totals *totals, size_t place)
 {
 	return &totals->rows[totals->order[place].item];
+}
+
+/* Sorted rows lie all over memory, so those that come soon are fetched ahead. */
+static const struct row *next_row(const struct totals *totals, size_t place)
+{
+	if (place + 2 * LOOKAHEAD < totals->shown_count) {
+		const struct cg_text name =
+			cg_name_text(totals->cli->names, totals->order[place + LOOKAHEAD].name);
+
+		__builtin_prefetch(shown_row(totals, place + 2 * LOOKAHEAD));
+		__builtin_prefetch(shown_row(totals, place + LOOKAHEAD)->self);
+		for (size_t at = 0; at < name.size && at < 8 * CACHE_LINE; at += CACHE_LINE)
+			__builtin_prefetch(name.bytes + at);
+	}
+	return shown_row(totals, place);
 }
 
 /* For each cycle, whether a row that is shown belongs to it. */
@@ -198,7 +216,7 @@ void print_table(const struct totals *totals, struct out *out)
 	add_columns(table, totals);
 	for (size_t i = 0; i < totals->shown_count; i++) {
 		cumulative += shown_row(totals, i)->self[totals->event];
-		put_row(table, totals, shown_row(totals, i), cumulative);
+		put_row(table, totals, next_row(totals, i), cumulative);
 	}
 	for (uint32_t cycle = 0; cycles && cycle < totals->graph->cycle_count; cycle++)
 		if (cycles[cycle])
@@ -284,7 +302,7 @@ void print_json(const struct totals *totals, struct out *out)
 		json_events(&json, totals, "unfiltered_total", profile->total);
 	json_open(&json, "rows", '[');
 	for (size_t i = 0; i < totals->shown_count; i++)
-		json_row(&json, totals, shown_row(totals, i));
+		json_row(&json, totals, next_row(totals, i));
 	json_close(&json, ']');
 	if (totals->inclusive)
 		json_cycles(&json, totals);

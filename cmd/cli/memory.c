@@ -1,9 +1,37 @@
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "cli.h"
+
+#define HUGE_PAGE ((size_t)2 << 20)
+#define SMALL_HEAP (2 * HUGE_PAGE)
+#define HEAP_STEP (15 * HUGE_PAGE)
+
+/*
+ * On a large profile, page faults and TLB misses cost more than parsing. So all of the heap but its
+ * start, which is all that a small profile needs, is offered for huge pages before it is used.
+ */
+__attribute__((constructor)) static void prepare_heap(void)
+{
+	char *steps[4];
+
+	mallopt(M_MMAP_THRESHOLD, HEAP_STEP + HUGE_PAGE);
+	mallopt(M_TRIM_THRESHOLD, (COUNT_OF(steps) + 1) * HEAP_STEP);
+	for (size_t i = 0; i < COUNT_OF(steps); i++) {
+		steps[i] = malloc(HEAP_STEP);
+		if (steps[i]) {
+			const size_t start = (i == 0 ? SMALL_HEAP : 0) + -(uintptr_t)steps[i] % HUGE_PAGE;
+
+			madvise(steps[i] + start, HEAP_STEP - start, MADV_HUGEPAGE);
+		}
+	}
+	for (size_t i = 0; i < COUNT_OF(steps); i++)
+		free(steps[i]);
+}
 
 noreturn void cli_fail_memory(void)
 {

@@ -8,16 +8,16 @@
 
 #include "cli.h"
 
-enum { FEW = 40, COST_DIGITS = 2, DEEPEST = 64 };
+enum { FEW = 40, COST_DIGITS = 2, DEEPEST = 64, LOOKAHEAD = 8 };
 
 struct entry {
 	uint64_t digit;
-	uint32_t row;
+	const char *name;
+	uint32_t name_size, row;
 };
 
 struct ranking {
 	const struct cli_ranked *rows;
-	const struct cg_names *names;
 	int (*tie)(uint32_t a, uint32_t b, void *context);
 	void *context;
 	struct entry *spare;
@@ -63,40 +63,42 @@ static void sort_by_digit(struct entry *entries, size_t count, struct entry *spa
 			sort_by_digit(entries + start, ends[byte] - start, spare);
 }
 
-static uint64_t digit_of(const struct ranking *ranking, uint32_t row, size_t depth)
+static uint64_t digit_of(const struct ranking *ranking, const struct entry *entry, size_t depth)
 {
-	const struct cli_ranked *ranked = &ranking->rows[row];
+	const size_t offset = (depth - COST_DIGITS) * sizeof(uint64_t);
 	uint64_t word = 0;
 
 	if (depth == 0)
-		return (uint64_t)(ranked->cost >> 64) ^ INT64_MAX;
+		return (uint64_t)(ranking->rows[entry->row].cost >> 64) ^ INT64_MAX;
 	if (depth == 1)
-		return ~(uint64_t)ranked->cost;
-
-	const struct cg_text name = cg_name_text(ranking->names, ranked->name);
-	const size_t offset = (depth - COST_DIGITS) * sizeof word;
-	if (offset + sizeof word <= name.size)
-		memcpy(&word, name.bytes + offset, sizeof word);
-	else if (offset < name.size)
-		memcpy(&word, name.bytes + offset, name.size - offset);
+		return ~(uint64_t)ranking->rows[entry->row].cost;
+	if (offset + sizeof word <= entry->name_size)
+		memcpy(&word, entry->name + offset, sizeof word);
+	else if (offset < entry->name_size)
+		memcpy(&word, entry->name + offset, entry->name_size - offset);
 	return be64toh(word);
 }
 
 static int compare_tied(const void *a, const void *b, void *context)
 {
 	const struct ranking *ranking = context;
-	const struct cli_ranked *x = &ranking->rows[((const struct entry *)a)->row];
-	const struct cli_ranked *y = &ranking->rows[((const struct entry *)b)->row];
-	const int order = cg_name_compare(ranking->names, x->name, y->name);
+	const struct entry *x = a, *y = b;
+	const int order = cg_text_compare((struct cg_text){x->name, x->name_size},
+	                                  (struct cg_text){y->name, y->name_size});
 
-	return order ? order : ranking->tie(x->item, y->item, ranking->context);
+	return order ? order
+	             : ranking->tie(ranking->rows[x->row].item, ranking->rows[y->row].item,
+	                            ranking->context);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): DEEPEST bounds it. */
 static void sort_from(struct ranking *ranking, struct entry *entries, size_t count, size_t depth)
 {
-	for (size_t i = 0; i < count; i++)
-		entries[i].digit = digit_of(ranking, entries[i].row, depth);
+	for (size_t i = 0; i < count; i++) {
+		if (depth == COST_DIGITS && i + LOOKAHEAD < count)
+			__builtin_prefetch(entries[i + LOOKAHEAD].name);
+		entries[i].digit = digit_of(ranking, &entries[i], depth);
+	}
 	sort_by_digit(entries, count, ranking->spare);
 	for (size_t start = 0, end = 0; start < count; start = end) {
 		while (end < count && entries[end].digit == entries[start].digit)
@@ -111,31 +113,24 @@ static void sort_from(struct ranking *ranking, struct entry *entries, size_t cou
 	}
 }
 
-/* Moves each row to its place, one cycle of the permutation at a time. */
-static void permute(struct cli_ranked *rows, struct entry *entries, size_t count)
-{
-	for (uint32_t start = 0; start < count; start++) {
-		const struct cli_ranked first = rows[start];
-		uint32_t at = start;
-
-		for (uint32_t from; (from = entries[at].row) != start; at = from) {
-			rows[at] = rows[from];
-			entries[at].row = at;
-		}
-		rows[at] = first;
-		entries[at].row = at;
-	}
-}
-
 void cli_rank(struct cli_ranked *rows, size_t count, const struct cg_names *names,
               int (*tie)(uint32_t a, uint32_t b, void *context), void *context)
 {
-	struct entry *entries = cli_allocate(2 * count, sizeof *entries);
-	struct ranking ranking = {rows, names, tie, context, entries + count};
+	struct entry *entries = cli_need(reallocarray(NULL, count + 1, sizeof *entries));
+	struct cli_ranked *sorted = cli_need(reallocarray(NULL, count + 1, sizeof *sorted));
+	struct ranking ranking = {rows, tie, context, (struct entry *)sorted};
 
-	for (uint32_t row = 0; row < count; row++)
-		entries[row].row = row;
+	_Static_assert(sizeof *entries <= sizeof *sorted, "the result is spare room until the end");
+	for (uint32_t row = 0; row < count; row++) {
+		const struct cg_text name = cg_name_text(names, rows[row].name);
+
+		entries[row] = (struct entry){0, name.bytes, (uint32_t)name.size, row};
+	}
 	sort_from(&ranking, entries, count, 0);
-	permute(rows, entries, count);
+	for (size_t i = 0; i < count; i++)
+		memcpy(&sorted[i], &rows[entries[i].row], sizeof *sorted);
+	if (count > 0)
+		memcpy(rows, sorted, count * sizeof *rows);
+	free(sorted);
 	free(entries);
 }
