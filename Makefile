@@ -159,7 +159,7 @@ tidy/%: FORCE
 
 all_PACKAGES = gcc libc6-dev pkgconf libbsd-dev zlib1g-dev libxxhash-dev
 test_PACKAGES = bats binutils bsdutils g++ git graphviz jq libxml2-utils mandoc valgrind
-bench_PACKAGES = g++ php-cli php-xdebug valgrind
+bench_PACKAGES = g++ hyperfine jq php-cli php-xdebug time valgrind
 fuzz_PACKAGES = clang libclang-rt-dev
 lint_PACKAGES = clang-format clang-tidy mandoc shellcheck
 

@@ -171,7 +171,7 @@ offered() {
 
 @test "bash completes every option of every tool" {
 	for tool in $(files_in "$INSTALLED/bin"); do
-		options=$("$INSTALLED/bin/$tool" --help | sed '/^Examples/q' | grep -E '^ +-' | cut -c7- | cut -d' ' -f1)
+		options=$("$INSTALLED/bin/$tool" --help | sed '/^Examples/q' | grep -E '^ +-' | cut -c7- | sed 's/[ [].*//')
 		has "$options" --version
 		same "$(offered "$tool" --)" "$(xargs <<<"$options")"
 	done

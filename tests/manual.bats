@@ -21,7 +21,7 @@ long_options() {
 
 # The options that a tool's --help lists, short and long.
 listed_options() {
-	"$1" --help | sed -nE 's/^  ((-.),|   ) (--[^ ]+) .*/\2 \3/p' | xargs printf '%s\n' | sort -u
+	"$1" --help | sed -nE 's/^  ((-.),|   ) (--[a-z0-9-]+).*/\2 \3/p' | xargs printf '%s\n' | sort -u
 }
 
 # The options that head an item of a list in a page.
