@@ -54,7 +54,8 @@ static uint32_t inwardness(const struct cg_builder *builder, cg_function functio
 		return 3;
 	if (cg_is_cold(cg_function_name(builder->profile->names, function)))
 		return 2;
-	return (traits & (CG_CALLED_FROM_INSIDE | CG_CALLED_FROM_OUTSIDE)) == CG_CALLED_FROM_INSIDE;
+	return (traits & (CG_CALLED_FROM_INSIDE | CG_CALLED_FROM_OUTSIDE | CG_ALSO_ROOT)) ==
+	       CG_CALLED_FROM_INSIDE;
 }
 
 static void find_in_node(struct cg_builder *builder, const cg_function *members, uint32_t count)
@@ -73,11 +74,50 @@ static void find_in_node(struct cg_builder *builder, const cg_function *members,
 	}
 }
 
+static void find_roots_by(struct cg_builder *builder, size_t event, cg_cost *surplus)
+{
+	const struct cg_profile *profile = builder->profile;
+
+	for (cg_function function = 0; function < profile->function_count; function++)
+		surplus[function] = profile->self[function * builder->events + event];
+	for (uint32_t i = 0; i < profile->arc_count; i++) {
+		surplus[profile->arcs[i].caller] += profile->arc_costs[i * builder->events + event];
+		surplus[profile->arcs[i].callee] -= profile->arc_costs[i * builder->events + event];
+	}
+	for (cg_function function = 0; function < profile->function_count; function++) {
+		if (surplus[function] > 0 &&
+		    builder->traits[function] & (CG_CALLED_FROM_INSIDE | CG_CALLED_FROM_OUTSIDE)) {
+			builder->traits[function] |= CG_ALSO_ROOT;
+			builder->stacks_known = false;
+		}
+	}
+}
+
+/* A thread's start, or a function under --toggle-collect, can be called too. */
+static bool find_called_roots(struct cg_builder *builder)
+{
+	const uint32_t count = builder->profile->function_count;
+
+	builder->stacks_known = builder->graph.forest;
+	if (builder->graph.node_count == builder->members.first[builder->graph.node_count])
+		return true;
+
+	cg_cost *surplus = cg_allocate(count, sizeof *surplus);
+	if (!surplus)
+		return false;
+	for (size_t event = 0; event < builder->events; event++)
+		find_roots_by(builder, event, surplus);
+	free(surplus);
+	return true;
+}
+
 bool cg_find_entries(struct cg_builder *builder)
 {
 	const struct cg_buckets *members = &builder->members;
 
-	if (builder->graph.forest)
+	if (!find_called_roots(builder))
+		return false;
+	if (builder->stacks_known)
 		return find_in_forest(builder);
 	for (uint32_t node = 0; node < builder->graph.node_count; node++)
 		find_in_node(builder, members->items + members->first[node],

@@ -159,7 +159,7 @@ bool cg_graph_reenters(const struct cg_graph *graph, struct cg_arc arc)
 
 	if (builder->node_of[arc.caller] == builder->node_of[arc.callee] || traits & CG_REENTRY)
 		return true;
-	if (graph->forest)
+	if (builder->stacks_known)
 		return !(traits & CG_ENTRY);
 	return !cg_is_exact(builder, arc.callee) &&
 	       builder->components.of[arc.caller] == builder->components.of[arc.callee];

@@ -39,7 +39,8 @@ enum {
 	CG_CALLS_ITSELF = 2,
 	CG_CALLED_FROM_INSIDE = 4, /* its node */
 	CG_CALLED_FROM_OUTSIDE = 8,
-	CG_ENTRY = 16 /* its activations are the outermost ones of its node */
+	CG_ALSO_ROOT = 16, /* it costs more than the calls to it, so it also runs uncalled */
+	CG_ENTRY = 32      /* its activations are the outermost ones of its node */
 };
 
 struct cg_builder {
@@ -47,6 +48,7 @@ struct cg_builder {
 	const struct cg_profile *profile;
 	size_t events;
 	bool marked, from_report;
+	bool stacks_known;          /* a forest in which no callee is also a root */
 	bool capped[CG_MAX_EVENTS]; /* whether an event's figures are held to the total */
 
 	/* The profile's own functions and arcs. Hidden ones have no node and are in no bucket. */

@@ -2,25 +2,16 @@
 #ifndef CG_INPUT_H
 #define CG_INPUT_H
 
-#include <zlib.h>
-
 #include "block.h"
-
-struct cg_source {
-	const char *label;
-	enum { CG_FROM_PATH, CG_FROM_FD, CG_FROM_MEMORY } from;
-	int fd;
-	struct cg_text bytes;
-};
+#include "source.h"
 
 struct cg_input {
 	struct cg_array sources;
 	size_t block_size;
 	size_t current;
 	bool started;          /* a block of the current source has been given out */
-	gzFile file;           /* of the current source */
-	struct cg_text unread; /* of the current source, if it is memory */
 	struct cg_array carry; /* what followed the last block's final line */
+	struct cg_stream stream;
 };
 
 bool cg_input_add(struct cg_input *input, struct cg_source source);

@@ -14,13 +14,11 @@ void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_optio
 	const struct cg_vector *native = options->portable ? NULL : cg_vector_avx2();
 	const size_t size = options->block_size ? options->block_size : DEFAULT_BLOCK_SIZE;
 
-	*pipeline = (struct cg_pipeline){
-		.input.block_size = size < CG_MAX_LINE ? size : CG_MAX_LINE,
-		.vector = native ? native : &cg_vector_portable,
-		.jobs = options->jobs,
-		.lock = PTHREAD_MUTEX_INITIALIZER,
-		.changed = PTHREAD_COND_INITIALIZER,
-	};
+	pipeline->input.block_size = size < CG_MAX_LINE ? size : CG_MAX_LINE;
+	pipeline->vector = native ? native : &cg_vector_portable;
+	pipeline->jobs = options->jobs;
+	pthread_mutex_init(&pipeline->lock, NULL);
+	pthread_cond_init(&pipeline->changed, NULL);
 }
 
 static bool can_produce(const struct cg_pipeline *pipeline)

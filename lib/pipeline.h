@@ -30,6 +30,7 @@ struct cg_pipeline {
 	pthread_t reading_thread;
 };
 
+/* The pipeline starts as zeros. */
 void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_options *options);
 /* Gives up the previous block and returns the next, or NULL after the last of the last input. */
 struct cg_block *cg_pipeline_next(struct cg_pipeline *pipeline);

@@ -225,7 +225,10 @@ static bool reach_end_of_input(struct cg_reader *reader)
 	if (!block->failed)
 		return true;
 	reader->error = block->error;
-	if (block->error.kind == CG_ERROR_TRUNCATED && reader->phase != CG_BETWEEN_PARTS) {
+	if (block->error.kind == CG_ERROR_TRUNCATED && reader->file.bytes > 0) {
+		block->failed = false;
+		if (reader->phase == CG_BETWEEN_PARTS)
+			return cg_tolerate(reader, previous_line(reader));
 		reader->file.cut = "ends early, in the middle of its gzip data";
 		return true;
 	}
