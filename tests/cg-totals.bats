@@ -140,7 +140,7 @@ graph() {
 	same "$(inclusives --fold in)" 'f=9 main=10'
 	graph main=1 'main>a=7' a=1 'a>run=6' run=2 'run>a.constprop.0=4' a.constprop.0=4 \
 		'main>run=1' run=1
-	same "$(inclusives --fold in)" 'a=5* main=9 run=3*'
+	same "$(inclusives --fold in)" 'a=5* main=9 run=7'
 }
 
 @test "a folded function that is also a root keeps its cost as a root" {

@@ -186,7 +186,7 @@ refused() {
 	refused '3: syntax' 'events: Ir' 'fl=(176) a.c' 'fn=(176)' '1 1'
 	profile 'creator: callgrind-3.19.0' 'events: Ir' 'fn=(176)' '1 1' 'fn=(177)' '1 1' 'totals: 2'
 	same "$(records .function 2>warnings)" '???176 ???177'
-	same "$(grep -c 'in:3: warning' warnings) $(wc -l <warnings)" '1 1'
+	same "$(jq -r .warning.line warnings)" 3
 }
 
 @test "nested ids are expanded" {

@@ -28,7 +28,7 @@ shown() {
 	gzip -c "$REAL" >packed
 	same "$(sum <"$REAL")" 1251821
 	same "$(sum packed)" 1251821
-	same "$(gzip -c "$REAL" "$CASES/nocmd.cg" | sum - "$CASES/parts.cg")" 1251838
+	same "$(gzip -c "$CASES/nocmd.cg" "$REAL" | sum - "$CASES/parts.cg")" 1251838
 	fails_with 'only once' cg-totals - - <"$REAL"
 	fails_with 'missing: io: No such file' cg-totals "$REAL" missing
 	same "$output" ''
@@ -97,6 +97,8 @@ shown() {
 	printf 'events: Ir all CEst a-b a,b x=y 2x\nfn=f\n1 1 2 3 4 5 6 7\n' >in
 	same "$(sum --event all in)" 2
 	same "$(sum --event CEst,a-b,a,b,x=y,2x in)" '3 4 5 6 7'
+	printf 'events: -b b -3\nfn=f\n1 1 2 3\n' >in
+	same "$(sum in) $(sum --event all in)" '1 1 2 3'
 }
 
 @test "an event that a part lacks is an error that lists the others" {
