@@ -102,7 +102,8 @@ repeated() {
 
 @test "a large cycle of clones" {
 	generate 'n = 100000; for (i = 0; i < 2 * n; i++) {
-		self("f" i % n ".isra." int(i / n), 1); call("f" (i + 1) % n ".isra." int((i + 1) / n), 2 * n - i - 1) }' >in
+		self("f" i % n ".isra." int(i / n), 1); call("f" (i + 1) % n ".isra." int((i + 1) / n), 2 * n - i - 1) }
+		self("main", 0); call("f1.isra.0", 0)' >in
 	same "$(bounded cg-totals --inclusive --fold --top 1 --json in | jq -c '.cycles[] | [.size, .inclusive.Ir]')" \
 		'["100000","200000"]'
 }
