@@ -70,10 +70,12 @@ records() {
 	done
 }
 
-# It lists a file and function that has only calls with dots, and may not list a zero.
+# The rows of callgrind_annotate that are not all zeros, which it may also write as dots.
 annotated() {
+	local -x LC_ALL=C
+
 	callgrind_annotate --auto=no --threshold=100 --show-percs=no "$1" 2>complaints |
-		sed -n '/file:function/,$p' | tr -s ' ' | grep -E '^ ?[-0-9, .]*[1-9][-0-9, .]* [^-0-9, .]' |
+		sed -n '/file:function/,$p' | tr -s ' ' | grep -aE '^ ?[-0-9, .]*[1-9][-0-9, .]* [^-0-9, .]' |
 		sed 's/ \[[^]]*\]$//; s/^ //; s/ \. / 0 /g; s/ \. / 0 /g' | sort
 }
 
@@ -81,7 +83,8 @@ annotated() {
 	compared=0
 	for file in $(whole_profiles); do
 		annotated "$file" >before
-		[[ -s before && ! -s complaints ]] || continue
+		# It reads only some producers' files, and does not expand nested ids.
+		[[ -s before && ! -s complaints && $file != *-mangled.out ]] || continue
 		cg-normalize "$file" >normal
 		annotated normal | diff before - || { echo "in $file" && false; }
 		compared=$((compared + 1))

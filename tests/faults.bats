@@ -225,6 +225,8 @@ repeated() {
 	run -0 cg-normalize --merge --event Ir --output runs/all runs
 	same "$output" ''
 	same "$(cg-totals --sum runs/all)" 1251824
+	(ulimit -f 10000 && cg-normalize --output runs/again "$REAL" "$REAL" "$REAL" "$REAL" runs)
+	same "$(cg-totals --sum runs/again)" $((4 * 1251821 + 2 * 1251824))
 }
 
 # Names

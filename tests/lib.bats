@@ -23,7 +23,7 @@ lib_test() {
 
 @test "no cut that loses a record passes, plain or in gzip" {
 	cd "$FIXTURES/corpus"
-	{ head -n 40 cachegrind/vg327-default.out && echo 'summary: 1'; } >"$BATS_TEST_TMPDIR/short"
+	{ head -n 40 cachegrind/vg319-cg_diff.out && echo 'summary: 1'; } >"$BATS_TEST_TMPDIR/short"
 	lib_test cuts callgrind/vg319-{toggle-jumps,cxx}.out xdebug/plain.out \
 		xtree/vg319-memcheck-full.kcg "$BATS_TEST_TMPDIR/short"
 }
