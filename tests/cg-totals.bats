@@ -1,3 +1,4 @@
+#!/usr/bin/env bats
 load helper
 
 CASES=$FIXTURES/cases
@@ -119,6 +120,7 @@ graph() {
 	done
 }
 
+# shellcheck disable=SC2016 # the variables are jq's
 @test "an unmarked function costs what the calls to it do" {
 	cg-inspect --json --kind call "$REAL" >calls
 	cg-totals --inclusive --json "$REAL" >totals

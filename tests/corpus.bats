@@ -1,3 +1,4 @@
+#!/usr/bin/env bats
 # Real profiles, against an independent reader's figures. CORPUS may name a larger folder.
 
 load helper

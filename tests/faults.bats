@@ -1,3 +1,4 @@
+#!/usr/bin/env bats
 # Extreme input, failing output, odd names and files as people save them.
 
 load helper

@@ -1,3 +1,4 @@
+#!/usr/bin/env bats
 # The Callgrind format, as its producers write it.
 
 load helper

@@ -1,3 +1,4 @@
+#!/usr/bin/env bats
 # The library's own tests, in tests/lib. RUNNER names an emulator for a cross build.
 
 load helper

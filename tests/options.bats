@@ -1,3 +1,4 @@
+#!/usr/bin/env bats
 # What every tool shares: input, selection, errors, and text on a terminal.
 
 load helper
