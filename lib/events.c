@@ -282,7 +282,8 @@ static bool bind_choice(struct cg_events *events, uint32_t choice, struct cg_err
 
 	if (events->sources[choice] == events->formulas[choice] && column_of(events, source) == CG_NONE)
 		return fail_missing(events, source, error);
-	if (!expand(&expansion, source, 1, 0, NULL))
+	if (!(column_of(events, source) != CG_NONE ? expand_name : expand)(&expansion, source, 1, 0,
+	                                                                   NULL))
 		return false;
 	events->text.count = 0;
 	for (uint32_t column; (column = take_first_used(&expansion)) != CG_NONE;) {

@@ -210,6 +210,8 @@ static bool read_version(struct cg_reader *reader, struct cg_text version)
 
 static enum cg_producer producer_named(struct cg_text creator)
 {
+	if (creator.size == 0)
+		return CG_UNNAMED;
 	if (cg_text_starts(creator, "callgrind"))
 		return CG_CALLGRIND;
 	if (cg_text_starts(creator, "xtree"))

@@ -144,15 +144,17 @@ void cg_mark_lines(struct cg_block *block)
 
 		const char *start = text + (uint32_t)((ends - 1)[first] + 1), *end = text + ends[first];
 		const struct key *key = likely_key(start);
-		if (UNLIKELY(difference(key, start) != 0 || key->size == 0)) {
-			mark_keyless(block, line, start);
-		} else if (!key->is_name) {
-			mark_transfer(block, first, key, start + key->size, end);
-		} else {
-			const bool is_use = memcmp(end - 1, ")\n", 2) == 0 || memcmp(end - 1, ")\r\n", 3) == 0;
+		const bool has_key = difference(key, start) == 0;
+		if (LIKELY(has_key && key->is_name)) {
+			const bool is_use =
+				LIKELY(memcmp(end - 1, ")\n", 2) == 0) || memcmp(end - 1, ")\r\n", 3) == 0;
 			const uint32_t id = is_use ? short_number(start + key->size, end - 1) : 0;
 
-			tokens[first] = key->mark | (cg_token)(id << CG_MARK_NUMBER_SHIFT);
+			tokens[first] = key->mark + (cg_token)(id << CG_MARK_NUMBER_SHIFT);
+		} else if (has_key && key->size > 0) {
+			mark_transfer(block, first, key, start + key->size, end);
+		} else {
+			mark_keyless(block, line, start);
 		}
 	}
 	tokens[*last] = cg_mark(CG_LINE_END, 0);

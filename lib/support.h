@@ -47,7 +47,7 @@ void cg_array_free(struct cg_array *array);
 
 static inline struct cg_text cg_array_text(const struct cg_array *array)
 {
-	return (struct cg_text){array->items ? array->items : "", array->count};
+	return (struct cg_text){array->count ? array->items : "", array->count};
 }
 
 /* Zeroed memory that is not NULL for a count of 0. */

@@ -89,8 +89,18 @@ AVX2 HOT_INLINE __m256i below_first(__m256i mask)
 	return _mm256_andnot_si256(mask, _mm256_add_epi64(mask, _mm256_set1_epi64x(-1)));
 }
 
-/* Added to the form of a field that does not end in a digit. */
-#define NO_DIGITS 0xff0000
+/* In each 64-bit lane, the bits below the lowest one clear. */
+AVX2 HOT_INLINE __m256i first_run(__m256i mask)
+{
+	return _mm256_andnot_si256(_mm256_sub_epi64(mask, _mm256_set1_epi64x(-1)), mask);
+}
+
+/* Added to the form of a field that ends in a digit. */
+#define DIGITS 0xff0000
+
+/* Each byte of a lane, but for the eighth. */
+#define LANES_OF(byte, eighth) \
+	_mm256_set1_epi64x((int64_t)(UINT64_C(0x01010101010101) * (byte) | (uint64_t)(eighth) << 56))
 
 struct four_fields {
 	__m256i halves; /* the value of the final digits: the last four, then those before */
@@ -109,20 +119,21 @@ AVX2 HOT_INLINE struct four_fields read_four(const char *text, const uint32_t *e
 	const __m256i bytes = _mm256_shuffle_epi8(_mm256_blend_epi32(low, high, 0xf0), reverse);
 	const __m256i field = below_first(separators_in(bytes));
 
-	/* A field that reaches the eighth byte is too long, so that byte spoils it. */
-	const __m256i marked = _mm256_or_si256(bytes, _mm256_set1_epi64x(INT64_MIN));
-	const __m256i not_digit = _mm256_cmpgt_epi8(_mm256_add_epi8(marked, _mm256_set1_epi8(0x50)),
-	                                            _mm256_set1_epi8(-128 + 9));
-	const __m256i digits = below_first(not_digit);
-	const __m256i others = _mm256_and_si256(_mm256_max_epu8(marked, _mm256_set1_epi8(' ')),
+	/* A field that reaches the eighth byte is too long, so that byte is no digit or sign. */
+	const __m256i is_digit = _mm256_cmpgt_epi8(
+		LANES_OF(0x80 + 10, 0x80), _mm256_add_epi8(bytes, _mm256_set1_epi8(0x80 - '0')));
+	const __m256i digits = first_run(is_digit);
+	const __m256i others = _mm256_and_si256(_mm256_max_epu8(bytes, LANES_OF(' ', 0xff)),
 	                                        _mm256_andnot_si256(digits, field));
+	const __m256i first_to_third = _mm256_broadcastsi128_si256(
+		_mm_setr_epi8(-1, -1, 0, -1, -1, -1, -1, -1, -1, -1, 8, -1, -1, -1, -1, -1));
 
 	const __m256i units = _mm256_and_si256(_mm256_and_si256(bytes, _mm256_set1_epi8(15)), digits);
 	const __m256i pairs = _mm256_maddubs_epi16(units, _mm256_set1_epi16(10 << 8 | 1));
 	return (struct four_fields){
 		_mm256_madd_epi16(pairs, _mm256_set1_epi32(100 << 16 | 1)),
 		_mm256_or_si256(_mm256_sad_epu8(others, _mm256_setzero_si256()),
-	                    _mm256_srli_epi64(_mm256_slli_epi64(not_digit, 56), 40)),
+	                    _mm256_shuffle_epi8(digits, first_to_third)),
 	};
 }
 
@@ -143,17 +154,17 @@ AVX2 static void convert(const char *text, const uint32_t *ends, uint32_t count,
 		const __m256i form = _mm256_castps_si256(
 			_mm256_shuffle_ps(_mm256_castsi256_ps(a.form), _mm256_castsi256_ps(b.form), 0x88));
 
-		const __m256i minus = lanes_equal(form, '-');
+		const __m256i minus = lanes_equal(form, DIGITS + '-');
 		const __m256i relative = _mm256_or_si256(
-			minus, _mm256_or_si256(lanes_equal(form, '+'), lanes_equal(form, NO_DIGITS + '*')));
-		const __m256i valid = _mm256_or_si256(relative, lanes_equal(form, 0));
+			minus, _mm256_or_si256(lanes_equal(form, DIGITS + '+'), lanes_equal(form, '*')));
+		const __m256i valid = _mm256_or_si256(relative, lanes_equal(form, DIGITS));
 
 		/* A true lane is -1, so subtracting it negates, or adds CG_FIELD_RELATIVE. */
 		const __m256i number =
 			_mm256_sub_epi32(_mm256_sub_epi32(_mm256_xor_si256(value, minus), minus), relative);
 		const __m256i other = _mm256_or_si256(
 			_mm256_set1_epi32(CG_FIELD_OTHER),
-			_mm256_and_si256(lanes_equal(form, NO_DIGITS), _mm256_set1_epi32(CG_FIELD_EMPTY)));
+			_mm256_and_si256(lanes_equal(form, 0), _mm256_set1_epi32(CG_FIELD_EMPTY)));
 		_mm256_storeu_si256((void *)(tokens + i), _mm256_blendv_epi8(other, number, valid));
 	}
 }

@@ -24,6 +24,7 @@ struct cg_writer {
 	uint64_t last_id[CG_ID_SPACES], earlier_ids[CG_ID_SPACES];
 
 	uint64_t parts;
+	struct cg_array carried[3];
 	size_t headers_written, event_count;
 	uint32_t columns;
 	enum cg_position column_position[CG_POSITIONS];
@@ -54,7 +55,11 @@ struct cg_writer *cg_writer_new(const struct cg_names *names, bool spell_names, 
 
 void cg_writer_free(struct cg_writer *writer)
 {
-	for (size_t space = 0; writer && space < CG_ID_SPACES; space++)
+	if (!writer)
+		return;
+	for (size_t i = 0; i < COUNT_OF(writer->carried); i++)
+		cg_array_free(&writer->carried[i]);
+	for (size_t space = 0; space < CG_ID_SPACES; space++)
 		cg_array_free(&writer->ids[space]);
 	free(writer);
 }
@@ -204,12 +209,30 @@ static void put_events(struct cg_writer *writer, const struct cg_part *part)
 	put(writer, "\n");
 }
 
-static bool has_header(const struct cg_part *part, const char *key)
+static const struct cg_header *last_header(const struct cg_part *part, const char *key)
 {
-	for (size_t i = 0; i < part->header_count; i++)
+	for (size_t i = part->header_count; i-- > 0;)
 		if (cg_text_is(part->headers[i].key, key))
-			return true;
-	return false;
+			return &part->headers[i];
+	return NULL;
+}
+
+/* A reader carries these over from the part before, which need not be the one this part had. */
+static void put_carried(struct cg_writer *writer, const struct cg_part *part)
+{
+	static const char *const keys[COUNT_OF(writer->carried)] = {"creator", "pid", "cmd"};
+	const struct cg_text values[] = {part->creator, part->pid, part->command};
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		const struct cg_header *own = last_header(part, keys[i]);
+		const struct cg_text value = own ? own->value : values[i].size ? values[i] : cg_text_of("");
+
+		if (!own && cg_text_compare(value, cg_array_text(&writer->carried[i])) != 0)
+			put_header(writer, &(struct cg_header){cg_text_of(keys[i]), value, 0});
+		writer->carried[i].count = 0;
+		if (!cg_array_append(&writer->carried[i], value))
+			fail(writer, CG_ERROR_RESOURCE, "out of memory");
+	}
 }
 
 static void put_summaries(struct cg_writer *writer, const struct cg_part *part, size_t from,
@@ -222,7 +245,7 @@ static void put_summaries(struct cg_writer *writer, const struct cg_part *part, 
 
 static void put_head(struct cg_writer *writer, const struct cg_part *part)
 {
-	bool owes_positions = !has_header(part, "positions") && part->positions != CG_BIT(CG_LINE);
+	bool owes_positions = !last_header(part, "positions") && part->positions != CG_BIT(CG_LINE);
 	size_t first = 0;
 
 	/* A summary: at the very start would count as the previous part's. */
@@ -245,7 +268,7 @@ static void put_head(struct cg_writer *writer, const struct cg_part *part)
 	}
 	if (owes_positions)
 		put_positions(writer);
-	if (!has_header(part, "events") && part->event_count > 0)
+	if (!last_header(part, "events") && part->event_count > 0)
 		put_events(writer, part);
 	put_summaries(writer, part, 0, first);
 }
@@ -263,6 +286,7 @@ bool cg_write_begin(struct cg_writer *writer, const struct cg_part *part, struct
 	writer->columns = cg_list_columns(part->positions, writer->column_position);
 
 	put(writer, writer->parts++ == 0 ? "# callgrind format\n" : "\n");
+	put_carried(writer, part);
 	put_head(writer, part);
 	return outcome(writer, error);
 }

@@ -123,8 +123,8 @@ static void add_columns(struct table *table, const struct totals *totals)
 	if (totals->inclusive) {
 		table_column(table, "incl%", TABLE_SPARE);
 		table_column(table, "calls", TABLE_NUMBER);
-		table_column(table, "self/call", TABLE_NUMBER);
-		table_column(table, "total/call", TABLE_NUMBER);
+		table_column(table, "self/call", TABLE_DERIVED);
+		table_column(table, "total/call", TABLE_DERIVED);
 	}
 	add_place_columns(table, totals->by);
 	if (totals->inclusive)

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "output.h"
 
 static int compare_entries(const struct dirent **a, const struct dirent **b)
 {
@@ -33,7 +33,8 @@ static void add_directory(struct cli_list *files, const char *directory)
 	for (int i = 0; i < count; i++) {
 		char *path = cli_format("%s%s%s", directory, slash, entries[i]->d_name);
 
-		if (is_regular(entries[i], path))
+		if (is_regular(entries[i], path) &&
+		    !cg_text_starts(cg_text_of(entries[i]->d_name), OUTPUT_TEMPORARY_PREFIX))
 			cli_append(files, path);
 		else
 			free(path);

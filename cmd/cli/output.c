@@ -81,7 +81,8 @@ static int open_file(struct output *output)
 	if (exists && !(output->path = realpath(output->path, NULL)))
 		return -1;
 
-	char *temporary = cli_format("%s/.cg-XXXXXX", dirname(cli_format("%s", output->path)));
+	char *temporary =
+		cli_format("%s/" OUTPUT_TEMPORARY_PREFIX "XXXXXX", dirname(cli_format("%s", output->path)));
 	const int fd = mkostemp(temporary, O_CLOEXEC);
 	if (fd < 0)
 		return -1;

@@ -154,6 +154,7 @@ static void lay_out(struct table *table)
 	narrow(table, TABLE_NAME, TIGHT_NAME);
 	leave_out(table, TABLE_SPARE);
 	narrow(table, TABLE_NAME, LEAST_NAME);
+	leave_out(table, TABLE_DERIVED);
 	use_slack(table);
 }
 

@@ -9,6 +9,7 @@
 
 enum table_kind {
 	TABLE_NUMBER,   /* to the right */
+	TABLE_DERIVED,  /* a number that is left out rather than let a line wrap */
 	TABLE_SPARE,    /* a number that gives way to names on a narrow terminal */
 	TABLE_WORD,     /* to the left, and never shortened */
 	TABLE_NAME,     /* a function */
