@@ -158,6 +158,9 @@ bool cli_keeps(struct cli *cli, struct cg_identity identity);
 /* Fails if a selecting pattern matched nothing that it was asked about. */
 void cli_check_patterns(const struct cli *cli);
 
+/* Cuts the end off a result of printable until it fits, in place: shorten.c */
+void shorten_text(char *text, size_t width);
+
 /* Sorting: sort.c */
 
 struct cli_ranked {

@@ -44,6 +44,17 @@ static char *skip_columns(char *text, size_t columns)
 	return text;
 }
 
+/* The last place in the text that has at most `columns` before it. */
+static char *fit_columns(char *text, size_t columns)
+{
+	for (size_t width, size; *text; text += size, columns -= width) {
+		size = measure(text, &width);
+		if (width > columns)
+			break;
+	}
+	return text;
+}
+
 /* Puts an ellipsis in place of the bytes from `start` to `end`, of which there are at least 3. */
 static void elide(char *start, const char *end)
 {
@@ -92,32 +103,107 @@ static void cut_middle(char *text, size_t width, size_t head)
 	if (whole <= width || width <= ELLIPSIS + head)
 		return;
 
-	/* A wide character can take the head one column past its share. */
-	char *start = skip_columns(text, head);
+	char *start = fit_columns(text, head);
 	const size_t rest = text_width(start);
 	elide(start, skip_columns(start, rest - (width - ELLIPSIS - (whole - rest))));
 }
 
+void shorten_text(char *text, size_t width)
+{
+	if (width > ELLIPSIS && text_width(text) > width)
+		elide(fit_columns(text, width - ELLIPSIS), text + strlen(text));
+}
+
+static void erase_all(char *text, const char *piece)
+{
+	const size_t size = strlen(piece);
+	char *to = text;
+
+	for (const char *from = text; *from;)
+		if (*from == *piece && strncmp(from, piece, size) == 0)
+			from += size;
+		else
+			*to++ = *from++;
+	*to = '\0';
+}
+
+/* A function template's name starts with its return type, up to a blank outside all brackets. */
+static void drop_return_type(char *name)
+{
+	const char *parameters = strstr(name, ">("), *start = name;
+
+	for (const char *at = name; parameters && at < parameters;) {
+		const size_t inert = inert_size(at);
+
+		if (inert == 0 ? *at == '(' || *at == '\'' : *at == 'o')
+			break;
+		if (*at == ' ')
+			start = at + 1;
+		at += inert ? inert : 1;
+	}
+	memmove(name, start, strlen(start) + 1);
+}
+
+/* Drops outer namespaces and classes until the name fits, or only the innermost name is left. */
+static void drop_scopes(char *name, size_t width)
+{
+	const char *end = name + strcspn(name, "'");
+	char *start = name;
+	size_t left = text_width(name);
+
+	for (char *next; left > width && (next = strstr(start, "::")) && next < end;) {
+		next[1] = '\0';
+		left -= text_width(start) + 1;
+		start = next + 2;
+	}
+	memmove(name, start, strlen(start) + 1);
+}
+
 void shorten_name(char *name, size_t width)
 {
+	static const char *const trimmings[] = {
+		"[abi:cxx11]", "__cxx11::", "(anonymous namespace)::", "<...>", "(...)"};
+
 	if (text_width(name) > width)
 		collapse(name, '<', '>');
 	if (text_width(name) > width)
 		collapse(name, '(', ')');
-	/* Callers follow a name under --separate-callers, and namespaces go before it otherwise. */
-	if (width > ELLIPSIS)
-		cut_middle(name, width, (width - ELLIPSIS) * (strchr(name, '\'') ? 2 : 1) / 3);
+	if (text_width(name) > width)
+		drop_return_type(name);
+	for (size_t i = 0; i < COUNT_OF(trimmings) && text_width(name) > width; i++)
+		erase_all(name, trimmings[i]);
+
+	/* Under --separate-callers the callers follow the name, and matter less than its scopes. */
+	const char *mark = strchr(name, '\'');
+	const bool has_callers = mark && mark[1 + strspn(mark + 1, "0123456789")] != '\0';
+	drop_scopes(name, width + (has_callers ? text_width(mark) - 1 : 0));
+	if (has_callers)
+		shorten_text(name, width);
+	else if (width > ELLIPSIS)
+		cut_middle(name, width, (width - ELLIPSIS) * 2 / 3);
 }
 
 void shorten_path(char *path, size_t width)
 {
 	if (text_width(path) <= width)
 		return;
-	cut_middle(path, width, 0);
 
-	const char *slash = strncmp(path, ellipsis, ELLIPSIS) == 0 ? strchr(path, '/') : NULL;
-	if (slash)
-		elide(path, slash);
+	const struct cg_text base = base_name(cg_text_of(path));
+	if (text_width(base.bytes) + ELLIPSIS + 1 <= width) {
+		cut_middle(path, width, 0);
+		elide(path, strchr(path, '/'));
+		return;
+	}
+
+	/* A file is known by the start of its name, and a line number is of use only whole. */
+	memmove(path, base.bytes, base.size + 1);
+
+	const char *line = strrchr(path, ':');
+	const size_t tail = line && text_width(line) + ELLIPSIS < width ? text_width(line) : 0;
+	if (tail > 0)
+		cut_middle(path, width, width - ELLIPSIS - tail);
+	else
+		shorten_text(path, width);
 }
 
 struct cg_text base_name(struct cg_text path)
