@@ -29,7 +29,7 @@ enum cg_parsed cg_parse_number(struct cg_text text, cg_cost largest, cg_cost *va
 }
 
 /* Eight digits from 0 to 9, the first of them in the lowest byte. */
-static uint64_t spread_digits(uint32_t value)
+HOT_INLINE uint64_t spread_digits(uint32_t value)
 {
 	const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
 	const uint64_t hundreds = (fours * 10486) >> 20 & UINT64_C(0x0000007f0000007f);
@@ -52,7 +52,7 @@ static char *put_eight(char *at, uint64_t value)
 	return put_word(at, spread_digits((uint32_t)(value % EIGHT_DIGITS)), 8);
 }
 
-static char *put_leading(char *at, uint64_t value)
+HOT_INLINE char *put_leading(char *at, uint64_t value)
 {
 	const uint64_t digits = spread_digits((uint32_t)value);
 	const size_t zeros = (size_t)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
@@ -71,7 +71,7 @@ char *cg_put_digits(char *at, uint64_t value)
 	return put_eight(at, value);
 }
 
-static char *put_wide(char *at, cg_unsigned value)
+__attribute__((noinline)) static char *put_wide(char *at, cg_unsigned value)
 {
 	uint64_t groups[2];
 	size_t count = 0;
@@ -93,24 +93,8 @@ size_t cg_format_cost(char text[CG_NUMBER_SIZE], cg_cost value)
 {
 	text[0] = '-';
 
-	char *end = put_wide(text + (value < 0), absolute(value));
-	*end = '\0';
-	return (size_t)(end - text);
-}
-
-size_t cg_format_percent(char text[CG_NUMBER_SIZE], cg_cost part, cg_cost whole)
-{
-	const cg_unsigned halves =
-		(cg_unsigned)cg_scale(cg_magnitude(part), 20000, cg_magnitude(whole));
-	const cg_unsigned hundredths = (halves + 1) / 2;
-	const cg_unsigned units = hundredths >> 64 ? hundredths / 100 : (uint64_t)hundredths / 100;
-	const uint32_t decimals = (uint32_t)(hundredths - units * 100);
-
-	text[0] = '-';
-	char *end = put_wide(text + (part < 0 && hundredths != 0), units);
-	*end++ = '.';
-	*end++ = (char)('0' + decimals / 10);
-	*end++ = (char)('0' + decimals % 10);
+	char *end = LIKELY(value >> 64 == 0) ? cg_put_digits(text, (uint64_t)value)
+	                                     : put_wide(text + (value < 0), absolute(value));
 	*end = '\0';
 	return (size_t)(end - text);
 }
@@ -132,17 +116,36 @@ static cg_unsigned scale_wide(cg_unsigned a, cg_unsigned b, cg_unsigned divisor)
 	return quotient;
 }
 
-cg_cost cg_scale(cg_cost value, cg_cost numerator, cg_cost denominator)
+HOT_INLINE cg_unsigned scale(cg_unsigned a, cg_unsigned b, cg_unsigned divisor)
 {
-	const cg_unsigned a = absolute(value), b = absolute(numerator), c = absolute(denominator);
-	const bool negative = ((value < 0) != (numerator < 0)) != (denominator < 0);
-	cg_unsigned product, quotient;
+	cg_unsigned product;
 
 	if (__builtin_mul_overflow(a, b, &product))
-		quotient = scale_wide(a, b, c);
-	else if ((product | c) >> 64 == 0)
-		quotient = (uint64_t)product / (uint64_t)c;
-	else
-		quotient = product / c;
+		return scale_wide(a, b, divisor);
+	return (product | divisor) >> 64 ? product / divisor : (uint64_t)product / (uint64_t)divisor;
+}
+
+cg_cost cg_scale(cg_cost value, cg_cost numerator, cg_cost denominator)
+{
+	const cg_unsigned quotient = scale(absolute(value), absolute(numerator), absolute(denominator));
+	const bool negative = ((value < 0) != (numerator < 0)) != (denominator < 0);
+
 	return (cg_cost)(negative ? -quotient : quotient);
+}
+
+size_t cg_format_percent(char text[CG_NUMBER_SIZE], cg_cost part, cg_cost whole)
+{
+	const cg_unsigned halves = scale(absolute(part), 20000, absolute(whole));
+	const cg_unsigned hundredths = (halves + 1) / 2;
+	const cg_unsigned units = hundredths >> 64 ? hundredths / 100 : (uint64_t)hundredths / 100;
+	const uint32_t decimals = (uint32_t)(hundredths - units * 100);
+
+	text[0] = '-';
+	char *end = text + (part < 0 && hundredths != 0);
+	end = units >> 64 ? put_wide(end, units) : cg_put_decimal(end, (uint64_t)units);
+	*end++ = '.';
+	*end++ = (char)('0' + decimals / 10);
+	*end++ = (char)('0' + decimals % 10);
+	*end = '\0';
+	return (size_t)(end - text);
 }

@@ -4,7 +4,7 @@
 #include "out.h"
 #include "utf8.h"
 
-enum { LONGEST_ESCAPE = 16, STEP = 16, PIECE = 1024 };
+enum { LONGEST_ESCAPE = 16, STEP = 16 };
 
 typedef int8_t sixteen_bytes __attribute__((vector_size(STEP)));
 
@@ -21,34 +21,49 @@ static inline bool is_plain_byte(char c, bool json)
 	return c >= ' ' && c <= '~' && !(json && (c == '"' || c == '\\'));
 }
 
-static inline bool copy_if_plain(char *to, const char *from, bool json)
+static inline sixteen_bytes special_in(sixteen_bytes bytes, bool json)
 {
-	sixteen_bytes bytes;
-	uint64_t halves[2];
+	const sixteen_bytes special = (bytes < ' ') | (bytes == 0x7f);
 
-	memcpy(&bytes, from, STEP);
-	memcpy(to, &bytes, STEP);
-
-	sixteen_bytes special = (bytes < ' ') | (bytes == 0x7f);
-	if (json)
-		special |= (bytes == '"') | (bytes == '\\');
-	memcpy(halves, &special, STEP);
-	return (halves[0] | halves[1]) == 0;
+	return json ? special | (bytes == '"') | (bytes == '\\') : special;
 }
 
-/* Copies the plain ASCII that the text starts with, and returns its length. */
-static inline size_t copy_plain(char *to, const char *from, size_t size, bool json)
+/* Copies the first and the last `width` bytes of up to twice as many, and gives them as a word
+ * each. */
+static inline sixteen_bytes copy_ends(char *to, const char *from, size_t size, size_t width)
 {
-	size_t at = 0;
+	typedef uint64_t two_words __attribute__((vector_size(STEP)));
+	uint64_t first = UINT64_C(0x2020202020202020), last = first;
 
-	while (at + STEP <= size && copy_if_plain(to + at, from + at, json))
-		at += STEP;
-	if (size >= STEP && at + STEP > size &&
-	    copy_if_plain(to + size - STEP, from + size - STEP, json))
-		return size;
-	for (; at < size && is_plain_byte(from[at], json); at++)
-		to[at] = from[at];
-	return at;
+	memcpy(&first, from, width);
+	memcpy(&last, from + size - width, width);
+	memcpy(to, &first, width);
+	memcpy(to + size - width, &last, width);
+	return (sixteen_bytes)(two_words){first, last};
+}
+
+/* Copies some bytes with no loop over single ones. True if they are all plain ASCII. */
+OUT_INLINE bool copy_plain(char *to, const char *from, size_t size, bool json)
+{
+	sixteen_bytes special = {0}, bytes;
+	uint64_t halves[2];
+
+	for (size_t at = 0; size >= STEP && at < size; at += STEP) {
+		const size_t start = at + STEP < size ? at : size - STEP;
+
+		memcpy(&bytes, from + start, STEP);
+		memcpy(to + start, &bytes, STEP);
+		special |= special_in(bytes, json);
+	}
+	if (size < STEP) {
+		bytes = size >= 8   ? copy_ends(to, from, size, 8)
+		        : size >= 4 ? copy_ends(to, from, size, 4)
+		        : size >= 2 ? copy_ends(to, from, size, 2)
+		                    : copy_ends(to, from, size, 1);
+		special = special_in(bytes, json);
+	}
+	memcpy(halves, &special, STEP);
+	return (halves[0] | halves[1]) == 0;
 }
 
 /* Writes the first character of `rest` in safe form, and takes it off. */
@@ -72,16 +87,21 @@ static char *put_character(char *at, struct cg_text *rest, bool json)
 	return at;
 }
 
-static inline void put_text(struct out *out, struct cg_text rest, bool json)
+static void put_slowly(struct out *out, struct cg_text rest, bool json)
 {
-	while (rest.size > 0) {
-		const size_t piece = rest.size < PIECE ? rest.size : PIECE;
-		char *at = out_room(out, PIECE + LONGEST_ESCAPE);
-		const size_t plain = copy_plain(at, rest.bytes, piece, json);
+	while (rest.size > 0)
+		out->at = put_character(out_room(out, LONGEST_ESCAPE), &rest, json);
+}
 
-		rest = (struct cg_text){rest.bytes + plain, rest.size - plain};
-		out->at = plain < piece ? put_character(at + plain, &rest, json) : at + plain;
-	}
+OUT_INLINE void put_text(struct out *out, struct cg_text text, bool json)
+{
+	if (text.size == 0)
+		return;
+	if (text.size <= OUT_BUFFER_SIZE &&
+	    copy_plain(out_room(out, text.size), text.bytes, text.size, json))
+		out->at += text.size;
+	else
+		put_slowly(out, text, json);
 }
 
 void out_name(struct out *out, struct cg_text name)

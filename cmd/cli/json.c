@@ -62,9 +62,12 @@ void json_costs(struct json *json, const char *key, const cg_name *events, size_
 void json_positions(struct json *json, const char *key, uint32_t mask, const uint64_t *positions)
 {
 	json_open(json, key, '{');
-	for (enum cg_position position = CG_INSTR; position < CG_POSITIONS; position++)
-		if (mask & CG_BIT(position))
-			json_number(json, cg_position_name(position), positions[position]);
+	if (mask & CG_BIT(CG_INSTR))
+		json_number(json, "instr", positions[CG_INSTR]);
+	if (mask & CG_BIT(CG_BB))
+		json_number(json, "bb", positions[CG_BB]);
+	if (mask & CG_BIT(CG_LINE))
+		json_number(json, "line", positions[CG_LINE]);
 	json_close(json, '}');
 }
 

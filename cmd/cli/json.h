@@ -17,16 +17,24 @@ struct json {
 struct json json_begin(struct out *out, const struct cg_names *names, const char *tool);
 void json_end(struct json *json);
 
-static inline void json_key(struct json *json, const char *key)
+/* Writes the comma and the key, and returns room for a number and its quotes after them. */
+OUT_INLINE char *json_room(struct json *json, const char *key)
 {
-	if (json->follows)
-		out_char(json->out, ',');
+	const size_t size = key ? strlen(key) : 0;
+	char *at = out_room(json->out, size + 2 * (size_t)CG_NUMBER_SIZE);
+
+	*at = ',';
+	at += json->follows;
 	json->follows = true;
 	if (!key)
-		return;
-	out_char(json->out, '"');
-	out_string(json->out, key);
-	out_string(json->out, "\":");
+		return at;
+	*at++ = '"';
+	return mempcpy(mempcpy(at, key, size), "\":", 2);
+}
+
+static inline void json_key(struct json *json, const char *key)
+{
+	json->out->at = json_room(json, key);
 }
 
 /* `bracket` is { or [, and then } or ]. */
@@ -51,10 +59,12 @@ static inline void json_open_row(struct json *json)
 	json->follows = false;
 }
 
-static inline void json_text(struct json *json, const char *key, struct cg_text text)
+OUT_INLINE void json_text(struct json *json, const char *key, struct cg_text text)
 {
-	json_key(json, key);
-	out_char(json->out, '"');
+	char *at = json_room(json, key);
+
+	*at = '"';
+	json->out->at = at + 1;
 	out_json_text(json->out, text);
 	out_char(json->out, '"');
 }
@@ -64,17 +74,19 @@ static inline void json_string(struct json *json, const char *key, const char *s
 	json_text(json, key, (struct cg_text){string, strlen(string)});
 }
 
-static inline void json_name(struct json *json, const char *key, cg_name name)
+OUT_INLINE void json_name(struct json *json, const char *key, cg_name name)
 {
 	json_text(json, key, cg_name_text(json->names, name));
 }
 
-static inline void json_number(struct json *json, const char *key, cg_cost value)
+OUT_INLINE void json_number(struct json *json, const char *key, cg_cost value)
 {
-	json_key(json, key);
-	out_char(json->out, '"');
-	out_cost(json->out, value);
-	out_char(json->out, '"');
+	char *at = json_room(json, key);
+
+	*at++ = '"';
+	at = put_cost(at, value);
+	*at++ = '"';
+	json->out->at = at;
 }
 
 void json_bool(struct json *json, const char *key, bool value);

@@ -6,6 +6,10 @@
 
 #include "cli.h"
 
+/* For the few functions that run once a cell, and shrink to nothing when their arguments are known.
+ */
+#define OUT_INLINE static inline __attribute__((always_inline))
+
 enum { OUT_BUFFER_SIZE = 64 << 10 };
 
 struct out {
@@ -55,11 +59,16 @@ static inline void out_char(struct out *out, char c)
 	out->at++;
 }
 
+/* Needs CG_NUMBER_SIZE bytes of room, and returns the end of the digits. */
+static inline char *put_cost(char *at, cg_cost value)
+{
+	*at = (char)('0' + (uint8_t)value);
+	return at + (value >= 0 && value <= 9 ? 1 : cg_format_cost(at, value));
+}
+
 static inline void out_cost(struct out *out, cg_cost value)
 {
-	char *at = out_room(out, CG_NUMBER_SIZE);
-
-	out->at = at + cg_format_cost(at, value);
+	out->at = put_cost(out_room(out, CG_NUMBER_SIZE), value);
 }
 
 void out_repeat(struct out *out, char c, size_t count);
