@@ -268,6 +268,8 @@ truncated() {
 @test "what shows that a file is truncated" {
 	truncated 5 'events: Ir\nfn=f\n1 5\ncfn=g\ncalls=1 1\n'
 	truncated 5 'events: Ir\nfn=f\n1 5\ncfn=g\ncal'
+	truncated 5 'events: Ir\nfn=f\n1 5\ncfn=g\n'
+	truncated 5 'events: Ir\nfn=f\n1 5\ncfn=g\ncalls=1 1\n+'
 	truncated 5 'creator: callgrind-3.19.0\nevents: Ir\nfn=f\n1 5\n'
 	truncated 5 'creator: callgrind-3.19.0\nevents: Ir\nfn=f\n1 5\n2 12'
 	truncated 5 'creator: callgrind-3.19.0\nevents: Ir\nfn=f\n1 5\n2 0x'

@@ -61,6 +61,7 @@ lib_test() {
 		fn=g
 		1 1
 	EOF
-	lib_test failures odd.cg "$FIXTURES"/cases/mutual.cg \
-		"$FIXTURES"/corpus/{xdebug/plain-via-gzip1.out.gz,callgrind/vg319-cxx.out}
+	{ printf 'desc: Stacks: complete\nevents: Ir\n' && printf "fn=f'@%x\n1 1\n" {1..300}; } >stacks.cg
+	gzip -c "$FIXTURES/corpus/callgrind/vg319-cxx.out" >packed
+	lib_test failures odd.cg stacks.cg packed "$FIXTURES/cases/mutual.cg"
 }

@@ -137,7 +137,7 @@ static bool start_reading(struct job *job)
 
 static bool read_profile(struct job *job)
 {
-	static const struct cg_profile_options options = {"all", true, CG_BIT(CG_KINDS) - 1,
+	static const struct cg_profile_options options = {"all,CEst,X=2*Ir", true, CG_BIT(CG_KINDS) - 1,
 	                                                  CG_BY_PLACE};
 
 	job->profile = cg_profile_read(job->reader, &options, &job->error);
@@ -239,7 +239,7 @@ static void sweep(const struct job fresh, enum resource resource)
 	CHECK(errors > 0 || resource == THREADS);
 }
 
-/* The operands are profiles. */
+/* The operands are profiles with the event Ir. */
 int main(int argc, char **argv)
 {
 	CHECK(argc > 1);
