@@ -17,16 +17,15 @@ lib_test() {
 }
 
 @test "any spelling, block size and number of jobs give the same records and errors" {
-	cd "$FIXTURES/corpus"
-	lib_test reader xdebug/append.out xdebug/killed-then-append.out gopprof/cpu.out \
-		python/yappi.out callgrind/vg319-{clientreq,fn-after-fi}.out
+	printf 'creator: xdebug 3\nevents: Ir\n1 5\n1 12\n ==== NEW PROFILING FILE\nevents: Ir\n' >indented
+	lib_test reader "$FIXTURES"/corpus/{xdebug/{append,killed-then-append}.out,gopprof/cpu.out} \
+		"$FIXTURES"/corpus/{python/yappi.out,callgrind/vg319-{clientreq,fn-after-fi}.out} indented
 }
 
 @test "no cut that loses a record passes, plain or in gzip" {
-	cd "$FIXTURES/corpus"
-	{ head -n 40 cachegrind/vg319-cg_diff.out && echo 'summary: 1'; } >"$BATS_TEST_TMPDIR/short"
-	lib_test cuts callgrind/vg319-{toggle-jumps,cxx}.out xdebug/plain.out \
-		xtree/vg319-memcheck-full.kcg "$BATS_TEST_TMPDIR/short"
+	{ head -n 40 "$FIXTURES/corpus/cachegrind/vg319-cg_diff.out" && echo 'summary: 1'; } >short
+	lib_test cuts "$FIXTURES"/corpus/{callgrind/vg319-{toggle-jumps,cxx}.out,xdebug/plain.out} \
+		"$FIXTURES/corpus/xtree/vg319-memcheck-full.kcg" short
 }
 
 @test "sums are exact, merging is associative, and a profile has no difference from itself" {
