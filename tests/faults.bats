@@ -230,6 +230,22 @@ repeated() {
 	same "$(cg-totals --sum runs/again)" $((4 * 1251821 + 2 * 1251824))
 }
 
+@test "a tool does not read what it is writing to standard output" {
+	mkdir runs
+	cp "$REAL" in
+	for copy in a b c d; do cp "$REAL" "runs/$copy"; done
+	run -0 sh -c 'ulimit -f 10000; cg-normalize runs >runs/z'
+	same "$(cg-totals --sum runs/z)" $((4 * 1251821))
+	run -2 sh -c 'ulimit -f 10000; cg-normalize runs in >>in'
+	cmp in "$REAL"
+}
+
+@test "with standard error closed, a warning does not land in the output" {
+	touch empty
+	cg-normalize --output out empty "$CASES/nocmd.cg" 2>&-
+	same "$(cg-totals --sum out)" 3
+}
+
 # Names
 
 # Each name is also a file, an object, a callee and a header.
