@@ -74,7 +74,7 @@ all: $(PROGRAMS) $(BUILD)/libcg.a
 static: $(STATIC_PROGRAMS)
 
 # need COMMAND,WHAT,GOAL: unless the command succeeds, says what is missing and how to get it.
-need = @$(1) >/dev/null 2>&1 || { echo '$(2) is missing. On Debian, `make deps $(3)` installs' \
+need = @($(1)) >/dev/null 2>&1 || { echo '$(2) is missing. On Debian, `make deps $(3)` installs' \
 	'$(call packages,$(3)).' >&2; exit 1; }
 
 # Changed flags rebuild everything.
