@@ -65,8 +65,7 @@ static void add_columns(const struct query *query, struct table *table)
 	const struct sheet *sheet = &query->sheet;
 
 	sheet_cost_columns(sheet, table);
-	if (sheet->counts)
-		table_column(table, "calls", TABLE_NUMBER);
+	table_column(table, "calls", TABLE_NUMBER);
 	if (query->sites) {
 		add_position_columns(table, sheet->graph->profile->positions, "");
 		add_position_columns(table, sheet->graph->profile->positions, "to-");
@@ -93,8 +92,7 @@ static void put_call(const struct query *query, struct table *table, const struc
 	char note[NOTE_SIZE];
 
 	sheet_costs(sheet, table, call->costs, flags);
-	if (sheet->counts)
-		table_number(table, call->count);
+	sheet_count(table, call->count);
 	if (query->sites) {
 		const struct cg_record site = call_site(sheet, call);
 

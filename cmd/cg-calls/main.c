@@ -48,7 +48,6 @@ static void load(struct query *query)
 
 	sheet->graph = cli_need(cg_graph_new(profile, cli_view(sheet->cli, profile)));
 	sheet->events = profile->event_count;
-	sheet->counts = !query->aligned || has_counts(sheet->graph);
 	if (sheet->graph->edge_count == 0)
 		cli_note("the profile does not record who calls whom");
 }

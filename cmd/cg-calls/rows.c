@@ -17,8 +17,7 @@ void begin_rows(struct tree *tree)
 	}
 	tree->table = table_new(sheet->out, sheet->cli->names, tree->query->aligned);
 	sheet_cost_columns(sheet, tree->table);
-	if (sheet->counts)
-		table_column(tree->table, "calls", TABLE_NUMBER);
+	table_column(tree->table, "calls", TABLE_NUMBER);
 	if (tree->query->aligned) {
 		sheet_subject_columns(sheet, tree->table);
 		return;
@@ -104,11 +103,9 @@ void put_branch(struct tree *tree, const struct branch *branch, size_t depth)
 		table_gap(tree->table);
 	tree->started = true;
 	sheet_costs(tree->sheet, tree->table, shown_costs(branch), branch->flags);
-	if (tree->sheet->counts) {
-		if (branch->flags & CALL_ESTIMATED && tree->direction == CALLEES)
-			table_prefix(tree->table, "~");
-		table_number(tree->table, branch->count);
-	}
+	if (branch->flags & CALL_ESTIMATED && tree->direction == CALLEES && branch->count != 0)
+		table_prefix(tree->table, "~");
+	sheet_count(tree->table, branch->count);
 	if (tree->query->aligned)
 		put_drawn(tree, branch, depth);
 	else

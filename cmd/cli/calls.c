@@ -38,14 +38,6 @@ struct cg_record call_site(const struct sheet *sheet, const struct call *call)
 	return site;
 }
 
-bool has_counts(const struct cg_graph *graph)
-{
-	for (uint32_t node = 0; node < graph->node_count; node++)
-		if (graph->nodes[node].calls != 0)
-			return true;
-	return false;
-}
-
 /* Ranking */
 
 int compare_nodes(uint32_t a, uint32_t b, void *sheet)
@@ -132,41 +124,42 @@ struct calls calls_of_edges(const struct sheet *sheet, struct call_filter filter
 
 /* Call sites */
 
-struct key {
-	uint32_t caller, callee;
-	uint64_t file, position[CG_POSITIONS], target_position[CG_POSITIONS];
-};
+enum { MOST_KEY_WORDS = 2 + 2 * CG_POSITIONS };
 
-static struct key key_of(const struct sheet *sheet, enum call_grouping grouping,
-                         const struct call *call)
+/* Holds only what tells calls apart in this grouping. Returns the number of words. */
+static size_t make_key(const struct sheet *sheet, enum call_grouping grouping,
+                       const struct call *call, const struct cg_record *detail, uint64_t *key)
 {
-	struct key key = {grouping == CALLS_BY_LINE ? 0 : call->caller, call->callee};
+	size_t size = 0;
 
-	if (grouping != CALLS_BY_PAIR) {
-		const struct cg_record site = call_site(sheet, call);
-
-		key.file = site.source_file;
-		memcpy(key.position, site.position, sizeof key.position);
-		memcpy(key.target_position, site.target_position, sizeof key.target_position);
+	key[size++] = (uint64_t)(grouping == CALLS_BY_LINE ? 0 : call->caller) << 32 | call->callee;
+	if (grouping == CALLS_BY_PAIR)
+		return size;
+	key[size++] = cli_shown_name(sheet->cli, CLI_FILE, detail->source_file);
+	for (size_t position = 0; position < CG_POSITIONS; position++) {
+		if (sheet->graph->profile->positions & CG_BIT(position)) {
+			key[size++] = detail->position[position];
+			key[size++] = detail->target_position[position];
+		}
 	}
-	return key;
+	return size;
 }
 
 /* False for a detail that is no call between two of the graph's nodes. */
-static bool call_of_detail(const struct sheet *sheet, uint32_t index, struct call *call)
+static bool call_of_detail(const struct sheet *sheet, const struct cg_record *detail,
+                           uint32_t index, struct call *call)
 {
 	const struct cg_graph *graph = sheet->graph;
-	const struct cg_record detail = cg_profile_detail(graph->profile, index);
-	const struct cg_arc arc = {detail.function, detail.target};
+	const struct cg_arc arc = {detail->function, detail->target};
 
-	if (detail.kind != CG_CALL)
+	if (detail->kind != CG_CALL)
 		return false;
 	*call = (struct call){graph->node_of[arc.caller],
 	                      graph->node_of[arc.callee],
 	                      0,
 	                      index,
-	                      detail.count,
-	                      detail.values};
+	                      detail->count,
+	                      detail->values};
 	if (call->caller == CG_NONE || call->callee == CG_NONE || cg_graph_is_internal(graph, arc))
 		return false;
 	call->flags = cg_graph_reenters(graph, arc) ? CG_REPEATED : 0;
@@ -199,20 +192,22 @@ struct calls calls_of_details(const struct sheet *sheet, enum call_grouping grou
                               struct call_filter filter)
 {
 	const struct cg_profile *profile = sheet->graph->profile;
-	const size_t key_size =
-		grouping == CALLS_BY_PAIR ? offsetof(struct key, file) : sizeof(struct key);
 	const uint32_t inner = CG_REPEATED | (grouping == CALLS_BY_LINE ? CALL_INFLATED : 0);
-	struct cg_table *sums =
-		cli_need(cg_table_new(key_size, profile->event_count * sizeof(cg_cost)));
 	struct calls calls = {0};
-	struct call call;
+	struct call call = {0};
+	uint64_t key[MOST_KEY_WORDS];
+	const size_t words = make_key(sheet, grouping, &call, &(struct cg_record){0}, key);
+	struct cg_table *sums =
+		cli_need(cg_table_new(words * sizeof *key, profile->event_count * sizeof(cg_cost)));
 
 	for (uint32_t i = 0; i < profile->detail_count; i++) {
-		if (!call_of_detail(sheet, i, &call) || !filter.keeps(&call, filter.context))
-			continue;
+		const struct cg_record detail = cg_profile_detail(profile, i);
 
-		const struct key key = key_of(sheet, grouping, &call);
-		const uint32_t row = cli_need_number(cg_table_add(sums, &key));
+		if (!call_of_detail(sheet, &detail, i, &call) || !filter.keeps(&call, filter.context))
+			continue;
+		make_key(sheet, grouping, &call, &detail, key);
+
+		const uint32_t row = cli_need_number(cg_table_add(sums, key));
 		if (row == calls.count)
 			append(&calls, (struct call){call.caller, call.callee, call.flags, i});
 		merge(sheet, inner, &calls.items[row], cg_table_value(sums, row), &call);

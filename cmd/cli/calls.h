@@ -41,7 +41,6 @@ struct sheet {
 	size_t events; /* the first so many are shown */
 	size_t key;    /* the event to rank by */
 	bool percents;
-	bool counts; /* whether to give call counts a column */
 };
 
 static inline const cg_cost *self_of(const struct sheet *sheet, uint32_t node)
@@ -80,8 +79,6 @@ struct calls calls_of_details(const struct sheet *sheet, enum call_grouping grou
 struct cg_record call_site(const struct sheet *sheet, const struct call *call);
 /* A tie-breaker for cli_rank, whose items are nodes and whose context is a sheet. */
 int compare_nodes(uint32_t a, uint32_t b, void *sheet);
-/* Whether the profile counts any call. One made from samples does not. */
-bool has_counts(const struct cg_graph *graph);
 
 /* Each node's calls in one direction, in the order of `calls`. A list ends at CG_NONE. */
 struct neighbours {
@@ -107,6 +104,8 @@ void sheet_cost_columns(const struct sheet *sheet, struct table *table);
 /* `costs` is NULL where there is no figure. */
 void sheet_costs(const struct sheet *sheet, struct table *table, const cg_cost *costs,
                  uint32_t flags);
+/* People see no count of 0, and so no such column in a profile made from samples. */
+void sheet_count(struct table *table, cg_cost count);
 
 /* What a row for people is about. */
 struct subject {

@@ -71,6 +71,14 @@ void sheet_costs(const struct sheet *sheet, struct table *table, const cg_cost *
 	}
 }
 
+void sheet_count(struct table *table, cg_cost count)
+{
+	if (count == 0 && table_is_aligned(table))
+		table_string(table, "");
+	else
+		table_number(table, count);
+}
+
 /* Subjects */
 
 /* In a pipe names are whole, and nothing could be aligned after them. */
@@ -158,10 +166,7 @@ void sheet_row(const struct sheet *sheet, struct table *table, const cg_cost *co
                struct subject subject)
 {
 	sheet_costs(sheet, table, costs, subject.flags);
-	if (count != 0)
-		table_number(table, count);
-	else
-		table_string(table, "");
+	sheet_count(table, count);
 	sheet_subject(sheet, table, subject);
 }
 

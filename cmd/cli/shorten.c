@@ -1,4 +1,5 @@
 /* Fits names to a width, keeping what a reader knows them by. */
+#include <ctype.h>
 #include <locale.h>
 #include <wchar.h>
 
@@ -27,10 +28,27 @@ static size_t measure(const char *text, size_t *width)
 	return size ? size : 1;
 }
 
+static bool is_ascii(const char *text, size_t size)
+{
+	uint64_t bits = 0;
+	size_t at = 0;
+
+	for (uint64_t word; at + sizeof word <= size; at += sizeof word) {
+		memcpy(&word, text + at, sizeof word);
+		bits |= word;
+	}
+	for (; at < size; at++)
+		bits |= (uint8_t)text[at];
+	return (bits & UINT64_C(0x8080808080808080)) == 0;
+}
+
 size_t text_width(const char *text)
 {
+	const size_t size = strlen(text);
 	size_t total = 0;
 
+	if (is_ascii(text, size))
+		return size;
 	for (size_t width; *text; total += width)
 		text += measure(text, &width);
 	return total;
@@ -127,6 +145,17 @@ static void erase_all(char *text, const char *piece)
 	*to = '\0';
 }
 
+/* Callgrind names a function with no symbol by its address, padded to 16 digits. */
+static void drop_zeros(char *name)
+{
+	if (strncmp(name, "0x0", 3) != 0)
+		return;
+
+	const char *digits = name + 2 + strspn(name + 2, "0");
+	digits -= !isxdigit((uint8_t)*digits);
+	memmove(name + 2, digits, strlen(digits) + 1);
+}
+
 /* A function template's name starts with its return type, up to a blank outside all brackets. */
 static void drop_return_type(char *name)
 {
@@ -164,8 +193,10 @@ void shorten_name(char *name, size_t width)
 	static const char *const trimmings[] = {
 		"[abi:cxx11]", "__cxx11::", "(anonymous namespace)::", "<...>", "(...)"};
 
-	if (text_width(name) > width)
-		collapse(name, '<', '>');
+	if (text_width(name) <= width)
+		return;
+	drop_zeros(name);
+	collapse(name, '<', '>');
 	if (text_width(name) > width)
 		collapse(name, '(', ')');
 	if (text_width(name) > width)
