@@ -140,7 +140,7 @@ diamond() {
 
 @test "a cycle that nothing calls still has a tree" {
 	printf '%s\n' 'a 5' 'b 3' 'a b 1 3' 'b a 1 1' | profile >in
-	same "$(tree in)" '0a=5* 1b=-r*'
+	same "$(tree in)" '0a=8* 1b=3~r* 2a=-~r*'
 }
 
 @test "trees of stacks are exact at every level, recursion included" {
@@ -186,7 +186,7 @@ diamond() {
 }
 
 @test "every view fits a terminal" {
-	for view in '' --sites '-f main' --tree '--callers --tree -f malloc'; do
+	for view in '' --sites '-f main' --tree '--callers --tree --floor 1'; do
 		on_terminal 80 "cg-calls $view $FIXTURES/corpus/callgrind/vg319-cxx.out" | plain >shown
 		(($(wc -l <shown) > 3 && $(widest <shown) <= 80))
 	done

@@ -36,6 +36,18 @@ static void add_root(struct tree *tree, struct branches *roots, uint32_t node, b
 	cg_add_costs(root->costs, by_self ? self : inclusive, tree->events);
 }
 
+/* A member stands for its whole cycle, whose cost would otherwise show nowhere. */
+static void add_cycle(struct tree *tree, struct branches *roots, uint32_t node)
+{
+	const struct cg_graph *graph = tree->sheet->graph;
+
+	add_root(tree, roots, node, false);
+	if (graph->nodes[node].flags & CG_IN_CYCLE)
+		memcpy(roots->items[roots->count - 1].costs,
+		       graph->cycle_inclusive + graph->nodes[node].cycle * tree->events,
+		       tree->events * sizeof(cg_cost));
+}
+
 static void mark_reached(const struct cg_graph *graph, uint32_t root, bool *reached,
                          uint32_t *queue)
 {
@@ -80,7 +92,7 @@ static void add_sources(struct tree *tree, struct branches *roots)
 	cli_rank(rest, count, sheet.cli->names, compare_nodes, &sheet);
 	for (size_t i = 0; i < count; i++) {
 		if (!reached[rest[i].item]) {
-			add_root(tree, roots, rest[i].item, false);
+			add_cycle(tree, roots, rest[i].item);
 			mark_reached(graph, rest[i].item, reached, queue);
 		}
 	}
