@@ -1,19 +1,21 @@
-/* Tells from its first bytes what a file is, when it is not a Callgrind profile. */
-#include <string.h>
+#include "foreign.h"
 
 #include "cli.h"
 
-#define MAGIC(bytes) \
-	{ \
-		bytes, sizeof(bytes) - 1 \
-	}
+/* Files that no tool reads */
+
+#define MAGIC(bytes) bytes, sizeof(bytes) - 1
+#define UTF_16(order) "this file is UTF-16; convert it with iconv -f UTF-16" order " -t UTF-8"
+#define PERF_SCRIPT "make its text with perf script, and pipe that through cg-import"
 
 static const struct {
-	struct cg_text magic;
+	const char *magic;
+	size_t size;
 	const char *explanation;
 } signatures[] = {
-	{MAGIC("\xff\xfe"), "this file is UTF-16; convert it with iconv -f UTF-16 -t UTF-8"},
-	{MAGIC("\xfe\xff"), "this file is UTF-16; convert it with iconv -f UTF-16 -t UTF-8"},
+	{MAGIC("\xff\xfe\0\0"), "this file is UTF-32; convert it with iconv -f UTF-32 -t UTF-8"},
+	{MAGIC("\xff\xfe"), UTF_16("")},
+	{MAGIC("\xfe\xff"), UTF_16("")},
 	{MAGIC("\xfd\x37zXZ"), "this file is compressed with xz; pipe it through xz -dc"},
 	{MAGIC("\x28\xb5\x2f\xfd"), "this file is compressed with zstd; pipe it through zstd -dc"},
 	{MAGIC("BZh"), "this file is compressed with bzip2; pipe it through bzip2 -dc"},
@@ -21,13 +23,212 @@ static const struct {
 	{MAGIC("PK\x03\x04"), "this file is a zip archive; pipe it through funzip, or unzip it"},
 	{MAGIC("\x1f\x8b"), "this file is compressed with gzip twice; pipe it through gzip -dc"},
 	{MAGIC("\177ELF"), "this file is a program; profile it with valgrind --tool=callgrind"},
+	{MAGIC("PERFILE2"), "this is a perf.data file; " PERF_SCRIPT},
+	{MAGIC("2ELIFREP"), "this is a perf.data file; " PERF_SCRIPT},
+	{MAGIC("# To display the perf.data header"),
+     "this is the output of perf report, which lacks the samples of perf.data; " PERF_SCRIPT},
+	{MAGIC("gmon\1\0\0\0"), "this is a gmon.out file; make its text with gprof PROGRAM gmon.out, "
+                            "and pipe that through cg-import"},
 };
+
+/* ASCII in UTF-16 has a NUL in every other byte. */
+static bool alternates(struct cg_text opening, size_t first_nul)
+{
+	enum { SAMPLE = 8 };
+
+	for (size_t i = 0; i < SAMPLE; i++)
+		if (i >= opening.size || (opening.bytes[i] == '\0') != (i % 2 == first_nul))
+			return false;
+	return true;
+}
+
+static const char *explain_unreadable(struct cg_text opening)
+{
+	for (size_t i = 0; i < COUNT_OF(signatures); i++)
+		if (opening.size >= signatures[i].size &&
+		    memcmp(opening.bytes, signatures[i].magic, signatures[i].size) == 0)
+			return signatures[i].explanation;
+	return alternates(opening, 1) ? UTF_16("LE") : alternates(opening, 0) ? UTF_16("BE") : NULL;
+}
+
+/* The marks of each format */
+
+static bool starts_with_any(struct cg_text line, const char *const *prefixes)
+{
+	while (*prefixes && !cg_text_starts(line, *prefixes))
+		prefixes++;
+	return *prefixes != NULL;
+}
+
+static bool marks_callgrind(struct cg_text line)
+{
+	static const char *const starts[] = {
+		"# callgrind format",
+		"version: ",
+		"creator: ",
+		"events: ",
+		"positions: ",
+		"cmd: ",
+		"desc: ",
+		"summary: ",
+		"totals: ",
+		"ob=",
+		"fl=",
+		"fi=",
+		"fe=",
+		"fn=",
+		"cfn=",
+		"calls=",
+		NULL,
+	};
+
+	return starts_with_any(line, starts) && !text_has(line, ";");
+}
+
+bool is_flat_heading(struct cg_text line)
+{
+	return (cg_text_starts(line, "time") || cg_text_starts(line, "%")) && text_has(line, "time") &&
+	       text_has(line, "calls") && text_ends(line, "name");
+}
+
+bool is_graph_heading(struct cg_text line)
+{
+	return cg_text_starts(line, "index") && text_has(line, "time") && text_has(line, "self") &&
+	       text_has(line, "called");
+}
+
+static bool marks_gprof(struct cg_text line)
+{
+	static const char *const starts[] = {
+		"Flat profile:", "flat profile:",          "Call graph", "call graph profile:",
+		"granularity: ", "Each sample counts as ", NULL,
+	};
+
+	return starts_with_any(line, starts) || is_graph_heading(line);
+}
+
+bool is_ruby_prof_heading(struct cg_text line)
+{
+	return cg_text_starts(line, "%self") && text_has(line, "wait") && text_has(line, "calls");
+}
+
+static bool marks_ruby_prof(struct cg_text line)
+{
+	return cg_text_starts(line, "Measure Mode: ") || cg_text_starts(line, "Thread ID: ") ||
+	       is_ruby_prof_heading(line);
+}
+
+bool is_perf_time(struct cg_text word)
+{
+	return take_suffix(&word, ":") && take_trailing(&word, is_decimal).size > 0 &&
+	       take_suffix(&word, ".") && consists_of(word, is_decimal);
+}
+
+/* A time, a number before an event, or an address before a symbol or its object. */
+static bool marks_perf(struct cg_text line, bool indented)
+{
+	struct cg_text rest = line, word = take_word(&rest);
+
+	if (cg_text_is(line, "# ========"))
+		return true;
+	if (indented && consists_of(word, is_hexadecimal) && !text_has(line, ";") &&
+	    !is_decimal(text_end(line)[-1]))
+		return true;
+	for (struct cg_text next; !is_comment(line) && word.size > 0; word = next) {
+		next = take_word(&rest);
+		if (is_perf_time(word) ||
+		    (consists_of(word, is_decimal) && rest.size == 0 && text_ends(next, ":")) ||
+		    (word.size >= 12 && consists_of(word, is_hexadecimal) && !text_has(line, ";")))
+			return true;
+	}
+	return false;
+}
+
+bool is_comment(struct cg_text line)
+{
+	return line.size > 0 && line.bytes[0] == '#' && (line.size == 1 || is_blank(line.bytes[1]));
+}
+
+bool split_folded(struct cg_text line, struct cg_text *stack, struct cg_text *count)
+{
+	*count = take_trailing(&line, is_decimal);
+	*stack = trim_end(line);
+	return count->size > 0 && (stack->size < line.size || line.size == 0);
+}
+
+/* Callgrind's cost lines end in a number too, but start with one. */
+static bool may_be_folded(struct cg_text line)
+{
+	struct cg_text stack, count;
+
+	return split_folded(line, &stack, &count) && stack.size > 0 &&
+	       (text_has(stack, ";") || !strchr("0123456789+-*", stack.bytes[0]));
+}
+
+/* Folded stacks have no mark, so they are what is left. The last line may be cut anywhere. */
+static bool looks_folded(struct cg_text opening)
+{
+	size_t stacks = 0;
+
+	while (opening.size > 0) {
+		const struct cg_text raw = take_until(&opening, '\n');
+		const struct cg_text line = cg_text_trim(raw);
+		const bool cut = text_end(raw) == text_end(opening);
+
+		if (line.size == 0 || is_comment(line))
+			continue;
+		if (!may_be_folded(line))
+			return cut && (stacks > 0 || (line.size > 512 && text_has(line, ";")));
+		if (text_has(line, ";"))
+			return true;
+		stacks++;
+	}
+	return stacks > 0;
+}
+
+static bool has_callgrind_line(struct cg_text opening)
+{
+	while (opening.size > 0)
+		if (marks_callgrind(cg_text_trim(take_until(&opening, '\n'))))
+			return true;
+	return false;
+}
+
+enum foreign_format foreign_recognise(struct cg_text opening)
+{
+	if (explain_unreadable(opening))
+		return FOREIGN_UNREADABLE;
+	if (has_callgrind_line(opening))
+		return FOREIGN_CALLGRIND;
+	for (struct cg_text rest = opening; rest.size > 0;) {
+		const struct cg_text raw = trim_end(take_until(&rest, '\n'));
+		const struct cg_text line = trim_start(raw);
+
+		if (marks_gprof(line))
+			return FOREIGN_GPROF;
+		if (marks_ruby_prof(line))
+			return FOREIGN_RUBY;
+		/* Ruby's table is gprof's with no title, and with methods such as Array#map. */
+		if (is_flat_heading(line))
+			return text_has(rest, "#") && !text_has(rest, "{lambda") ? FOREIGN_RUBY : FOREIGN_GPROF;
+		if (marks_perf(line, line.size < raw.size))
+			return FOREIGN_PERF;
+	}
+	return looks_folded(opening) ? FOREIGN_FOLDED : FOREIGN_UNKNOWN;
+}
 
 const char *cli_explain_foreign(struct cg_text opening)
 {
-	for (size_t i = 0; i < COUNT_OF(signatures); i++)
-		if (opening.size >= signatures[i].magic.size &&
-		    memcmp(opening.bytes, signatures[i].magic.bytes, signatures[i].magic.size) == 0)
-			return signatures[i].explanation;
-	return NULL;
+	switch (foreign_recognise(opening)) {
+	case FOREIGN_GPROF:
+		return "this is a gprof report; pipe it through cg-import";
+	case FOREIGN_PERF:
+		return "this is the output of perf script; pipe it through cg-import";
+	case FOREIGN_FOLDED:
+		return "this file holds folded stacks; pipe it through cg-import";
+	case FOREIGN_RUBY:
+		return "this is a Ruby profiler's report; pipe it through cg-import";
+	default:
+		return explain_unreadable(opening);
+	}
 }

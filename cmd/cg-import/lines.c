@@ -1,0 +1,98 @@
+/* The input, plain or gzip, a line at a time. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "import.h"
+
+enum { BLOCK_SIZE = 128 << 10, OPENING_SIZE = 16 << 10 };
+
+/* Reads a block, and puts it after what is unread. */
+static void refill(struct import *import)
+{
+	struct lines *lines = &import->lines;
+	int status;
+
+	lines->unread.bytes = memmove(lines->buffer, lines->unread.bytes, lines->unread.size);
+
+	const int count = gzread(lines->file, lines->buffer + lines->unread.size, BLOCK_SIZE);
+	const int cause = errno;
+	gzerror(lines->file, &status);
+	lines->exhausted = count < BLOCK_SIZE;
+	lines->broken = lines->exhausted && status == Z_BUF_ERROR;
+	if (status == Z_MEM_ERROR)
+		cli_fail_memory();
+	if (status == Z_ERRNO)
+		import_fail(import, CG_ERROR_IO, 0, "%s", strerror(cause));
+	else if (count < 0 || status == Z_DATA_ERROR)
+		import_fail(import, CG_ERROR_IO, 0, "the gzip data is damaged");
+	if (import->failed)
+		return;
+	lines->unread.size += (size_t)count;
+	lines->bytes += (size_t)count;
+	cli_progress(import->label, lines->bytes);
+}
+
+struct cg_text lines_open(struct import *import, int fd)
+{
+	struct lines *lines = &import->lines;
+
+	lines->file = cli_need(gzdopen(fd, "rb"));
+	lines->unread.bytes = lines->buffer = cli_need(malloc(CG_MAX_LINE + BLOCK_SIZE));
+	refill(import);
+	take_prefix(&lines->unread, "\xef\xbb\xbf");
+	return (struct cg_text){lines->unread.bytes,
+	                        lines->unread.size < OPENING_SIZE ? lines->unread.size : OPENING_SIZE};
+}
+
+/* The end of the next line, when the unread bytes do not hold its newline. NULL if there is none.
+ */
+static const char *read_on(struct import *import)
+{
+	struct lines *lines = &import->lines;
+
+	while (!lines->exhausted && lines->unread.size <= CG_MAX_LINE) {
+		const size_t searched = lines->unread.size;
+
+		refill(import);
+
+		const char *newline = memchr(lines->buffer + searched, '\n', lines->unread.size - searched);
+		if (newline)
+			return newline;
+	}
+	if (lines->broken)
+		import_cut(import, "where its gzip data is cut short");
+	if (import->failed || lines->broken || lines->unread.size == 0)
+		return NULL;
+	lines->unended = true;
+	return text_end(lines->unread);
+}
+
+bool import_line(struct import *import, struct cg_text *line)
+{
+	struct lines *lines = &import->lines;
+
+	if (import->failed)
+		return false;
+
+	const char *end = memchr(lines->unread.bytes, '\n', lines->unread.size);
+	if (!end && !(end = read_on(import)))
+		return false;
+
+	const struct cg_text whole = text_between(lines->unread.bytes, end);
+	lines->unread = text_after(lines->unread, whole.size + !lines->unended);
+	lines->number++;
+	if (whole.size > CG_MAX_LINE) {
+		import_fail(import, CG_ERROR_RESOURCE, lines->number, "a line is longer than %zu MiB",
+		            CG_MAX_LINE >> 20);
+		return false;
+	}
+	*line = trim_end(whole);
+	return true;
+}
+
+void lines_close(struct lines *lines)
+{
+	cli_progress(NULL, 0);
+	gzclose(lines->file);
+	free(lines->buffer);
+}

@@ -1,0 +1,377 @@
+/* The output of perf script: samples, each a header and then its frames from leaf to root. */
+#include <stdlib.h>
+
+#include "perf_line.h"
+#include "stacks.h"
+
+#define SAMPLES "samples"
+
+enum {
+	MEMO_BYTES = 16 << 20,
+	SAMPLES_COLUMN = CG_MAX_EVENTS - 1 /* until all events are known */
+};
+
+struct frame {
+	uint64_t address;
+	uint32_t place;
+	bool has_object, inlined;
+};
+
+/* Frame lines repeat, so each is parsed once. The memo starts afresh when it is full. */
+struct memo {
+	struct cg_names *lines;
+	struct frame *frames;
+	size_t count, bytes;
+};
+
+struct sample {
+	bool open;
+	bool described; /* its header has a time or an event, and so cannot be a stray line */
+	bool one_line;  /* its frame is from the header */
+	uint64_t line;
+	size_t event;
+	uint64_t weight;
+	struct frame *frames;
+	size_t depth, room;
+};
+
+struct perf {
+	struct import *import;
+	struct stacks *stacks;
+	struct memo memo;
+	struct sample sample;
+	uint64_t bare_frame_line; /* of the latest frame, if it lacks the object that others have */
+	/* What the samples so far have had. */
+	bool has_headers, has_times, has_events, has_frames, has_objects;
+	bool lacks_frames[CG_MAX_EVENTS];
+};
+
+/* Frames */
+
+static void clear_memo(struct memo *memo)
+{
+	cg_names_free(memo->lines);
+	free(memo->frames);
+	*memo = (struct memo){0};
+}
+
+static bool parse_frame(struct perf *perf, struct cg_text text, struct frame *frame)
+{
+	struct perf_frame parsed;
+
+	if (!parse_perf_frame(text, &parsed))
+		return false;
+
+	const struct place place = {stacks_function(perf->import, parsed.object, parsed.symbol)};
+	*frame = (struct frame){parsed.address, stacks_place(perf->stacks, place), parsed.has_object,
+	                        parsed.inlined};
+	return true;
+}
+
+static bool recall_frame(struct perf *perf, struct cg_text text, struct frame *frame)
+{
+	struct memo *memo = &perf->memo;
+
+	if (memo->bytes > MEMO_BYTES)
+		clear_memo(memo);
+	if (!memo->lines)
+		memo->lines = cli_need(cg_names_new());
+
+	const cg_name number = cg_name_add(memo->lines, text);
+	if (number == CG_NONE)
+		return parse_frame(perf, text, frame);
+	if (number <= memo->count) {
+		*frame = memo->frames[number - 1];
+		return true;
+	}
+	if (!parse_frame(perf, text, frame)) {
+		clear_memo(memo);
+		return false;
+	}
+	memo->frames = cli_grow(memo->frames, memo->count, sizeof *frame);
+	memo->frames[memo->count++] = *frame;
+	memo->bytes += text.size + sizeof *frame;
+	return true;
+}
+
+/* Only a source line that says "(inlined)" excuses a missing object. */
+static void check_bare_frame(struct perf *perf)
+{
+	if (perf->bare_frame_line != 0)
+		import_fail(perf->import, CG_ERROR_SYNTAX, perf->bare_frame_line,
+		            "this frame lacks the (object) that those before it have");
+}
+
+static void add_frame(struct perf *perf, struct cg_text text)
+{
+	struct sample *sample = &perf->sample;
+
+	check_bare_frame(perf);
+	if (sample->depth == sample->room)
+		sample->frames =
+			cli_cover(sample->frames, &sample->room, sample->depth, sizeof *sample->frames);
+
+	struct frame *frame = &sample->frames[sample->depth];
+	if (!recall_frame(perf, text, frame)) {
+		import_reject(perf->import, text, "a frame, as in '11ac main+0x36 (/bin/app)'");
+		return;
+	}
+	sample->depth++;
+	if (frame->has_object)
+		perf->has_objects = true;
+	else if (perf->has_objects)
+		perf->bare_frame_line = perf->import->lines.number;
+}
+
+static void add_source(struct perf *perf, struct perf_source source)
+{
+	struct frame *frame = &perf->sample.frames[perf->sample.depth - 1];
+	struct place place = stacks_place_at(perf->stacks, frame->place);
+
+	place.file = import_name(perf->import, source.file);
+	place.line = source.line;
+	frame->place = stacks_place(perf->stacks, place);
+	frame->inlined |= source.inlined;
+	if (source.inlined)
+		perf->bare_frame_line = 0;
+}
+
+/* An inlined frame lies in the object of its host, which follows it at the same address. */
+static uint32_t place_in_host(struct perf *perf, uint32_t inlined, uint32_t host)
+{
+	struct cg_names *names = perf->import->names;
+	struct place place = stacks_place_at(perf->stacks, inlined);
+	struct cg_identity identity = cg_function_identity(names, place.function);
+
+	identity.object =
+		cg_function_identity(names, stacks_place_at(perf->stacks, host).function).object;
+	place.function = cli_need_number(cg_function_add(names, identity));
+	return stacks_place(perf->stacks, place);
+}
+
+/* Samples */
+
+/* A tracepoint or probe, such as probe_app:parse, says by itself where the sample was taken. */
+static uint32_t place_of_frameless(struct perf *perf)
+{
+	struct import *import = perf->import;
+	const struct cg_text event = cg_name_text(import->names, import->events[perf->sample.event]);
+	struct cg_text suffix = event;
+
+	take_until(&suffix, ':');
+
+	const bool is_tracepoint = strspn(suffix.bytes, "ukhIGHpPSDWeb") < suffix.size;
+	const struct cg_text none = cg_text_of("");
+	return stacks_place(
+		perf->stacks, (struct place){stacks_function(import, none, is_tracepoint ? event : none)});
+}
+
+static uint32_t find_stack(struct perf *perf)
+{
+	const struct sample *sample = &perf->sample;
+	uint32_t node = STACK_ROOT;
+
+	for (size_t i = sample->depth; i-- > 0;) {
+		struct frame *frame = &sample->frames[i];
+
+		if (frame->inlined && i + 1 < sample->depth && frame[1].address == frame->address)
+			frame->place = place_in_host(perf, frame->place, frame[1].place);
+		node = stacks_child(perf->stacks, node, frame->place);
+	}
+	return sample->depth > 0 ? node : stacks_child(perf->stacks, node, place_of_frameless(perf));
+}
+
+static void close_sample(struct perf *perf)
+{
+	struct sample *sample = &perf->sample;
+
+	check_bare_frame(perf);
+	if (!sample->open)
+		return;
+
+	const uint32_t node = find_stack(perf);
+	stacks_charge(perf->stacks, node, sample->event, sample->weight);
+	if (sample->event == 0)
+		stacks_charge(perf->stacks, node, SAMPLES_COLUMN, 1);
+	perf->has_frames |= sample->depth > 0;
+	perf->lacks_frames[sample->event] |= sample->depth == 0;
+	sample->open = false;
+	sample->depth = 0;
+}
+
+static size_t find_event(struct import *import, struct perf_header header)
+{
+	struct cg_text name = header.event;
+
+	if (name.size == 0)
+		name = cg_text_of(header.period.size > 0 ? "period" : SAMPLES);
+	else if (cg_text_is(name, SAMPLES))
+		name = cg_text_of(SAMPLES ":");
+	for (size_t event = 0; event < import->event_count; event++)
+		if (cg_text_compare(cg_name_text(import->names, import->events[event]), name) == 0)
+			return event;
+	if (import->event_count == SAMPLES_COLUMN)
+		import_fail(import, CG_ERROR_RESOURCE, import->lines.number,
+		            "there are more than %d events", SAMPLES_COLUMN);
+	return import_event(import, name);
+}
+
+static void open_sample(struct perf *perf, struct perf_header header)
+{
+	struct import *import = perf->import;
+	struct sample *sample = &perf->sample;
+
+	sample->open = true;
+	sample->described = header.has_time || header.event.size > 0;
+	sample->one_line = header.frame.size > 0;
+	sample->line = import->lines.number;
+	sample->event = find_event(import, header);
+	sample->weight = 1;
+	if (header.period.size > 0 && !parse_count(header.period, &sample->weight))
+		import_fail(import, CG_ERROR_RESOURCE, sample->line, "the period is larger than 2^64-1");
+	if (sample->one_line)
+		add_frame(perf, header.frame);
+}
+
+/* Lines */
+
+static void read_header(struct perf *perf, struct cg_text line, struct perf_header header)
+{
+	const struct sample *sample = &perf->sample;
+
+	if (sample->open && !sample->described && sample->depth == 0)
+		import_fail(perf->import, CG_ERROR_SYNTAX, sample->line,
+		            "this line has no time, event or frame, so it is no sample");
+	/* A stack ends with a blank line, so this one may be a damaged frame. */
+	const bool in_stack = sample->depth > 0 && !sample->one_line;
+	if (in_stack && !header.has_time && header.event.size == 0) {
+		import_reject(perf->import, line, "a frame or a blank line");
+		return;
+	}
+	close_sample(perf);
+	if (cg_text_starts(header.event, "PERF_RECORD_") ||
+	    (header.event.size == 0 && text_has(line, "PERF_RECORD_")))
+		return;
+	if ((perf->has_times && !header.has_time) || (perf->has_events && header.event.size == 0)) {
+		import_reject(perf->import, line, "a sample with the fields of those before it");
+		return;
+	}
+	perf->has_headers = true;
+	perf->has_times |= header.has_time;
+	perf->has_events |= header.event.size > 0;
+	open_sample(perf, header);
+}
+
+static void read_frame(struct perf *perf, struct cg_text line)
+{
+	struct sample *sample = &perf->sample;
+
+	if (!sample->open && perf->has_headers) {
+		import_reject(perf->import, line, "a sample's header before its frames");
+		return;
+	}
+	if (!sample->open)
+		open_sample(perf, (struct perf_header){0});
+	/* What looked like a frame in the header was a data address, or a tracepoint's text. */
+	if (sample->one_line)
+		sample->depth = perf->bare_frame_line = 0;
+	sample->one_line = false;
+	add_frame(perf, line);
+}
+
+static bool starts_with_address(struct cg_text line)
+{
+	return consists_of(take_word(&line), is_hexadecimal);
+}
+
+/* -F +srccode quotes the source after a sample, as "|12  code". */
+static bool is_source_code(struct cg_text line)
+{
+	return line.size > 1 && line.bytes[0] == '|' && is_decimal(line.bytes[1]);
+}
+
+static void read_untabbed(struct perf *perf, struct cg_text line)
+{
+	const struct sample *sample = &perf->sample;
+	const struct perf_header header = parse_perf_header(line);
+	const bool continues = sample->open && line.bytes[0] == ' ' && !header.has_time;
+	struct perf_source source;
+
+	if (continues && header.event.size == 0 && sample->depth > 0 && header.frame.size == 0 &&
+	    parse_perf_source(line, &source))
+		add_source(perf, source);
+	else if (continues && !sample->one_line && starts_with_address(line))
+		read_frame(perf, line); /* its tab has become blanks */
+	else
+		read_header(perf, line, header);
+}
+
+/* Whether the function has been seen with a caller, and never without. */
+static bool always_has_caller(const struct stacks *stacks, cg_function function)
+{
+	bool called = false;
+
+	for (uint32_t node = 1; node < stacks->node_count; node++) {
+		if (stacks_place_at(stacks, stacks->nodes[node].place).function != function)
+			continue;
+		if (stacks->nodes[node].parent == STACK_ROOT)
+			return false;
+		called = true;
+	}
+	return called;
+}
+
+/* Editors and shells drop the blank line after the last sample, so its lack proves nothing. */
+static bool is_last_sample_cut(const struct perf *perf)
+{
+	const struct sample *sample = &perf->sample;
+
+	if (perf->bare_frame_line != 0)
+		return true;
+	if (sample->depth == 0)
+		return !sample->described || (perf->has_frames && !perf->lacks_frames[sample->event]);
+	if (sample->one_line)
+		return false;
+
+	const struct frame *outermost = &sample->frames[sample->depth - 1];
+	return perf->import->cut ||
+	       always_has_caller(perf->stacks,
+	                         stacks_place_at(perf->stacks, outermost->place).function);
+}
+
+/* Moves the count of samples next to the events, unless it is the only one. */
+static void add_samples_event(struct import *import)
+{
+	struct stacks *stacks = import->stacks;
+
+	for (size_t event = 0; event < import->event_count; event++)
+		if (cg_text_is(cg_name_text(import->names, import->events[event]), SAMPLES))
+			return;
+
+	const size_t column = import_event(import, cg_text_of(SAMPLES));
+	const struct column counts = stacks->columns[SAMPLES_COLUMN];
+	stacks->columns[SAMPLES_COLUMN] = stacks->columns[column];
+	stacks->columns[column] = counts;
+}
+
+void read_perf(struct import *import)
+{
+	struct perf perf = {import, import->stacks = stacks_new()};
+
+	for (struct cg_text line; import_line(import, &line);) {
+		if (line.size == 0)
+			close_sample(&perf);
+		else if (line.bytes[0] == '\t')
+			read_frame(&perf, line);
+		else if (!is_comment(line) && !is_source_code(line))
+			read_untabbed(&perf, line);
+	}
+	if (perf.sample.open && is_last_sample_cut(&perf))
+		import_cut(import, "in the middle of a sample");
+	else
+		close_sample(&perf);
+	if (import->event_count > 0)
+		add_samples_event(import);
+	clear_memo(&perf.memo);
+	free(perf.sample.frames);
+}

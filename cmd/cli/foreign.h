@@ -1,0 +1,34 @@
+/* Tells from its first bytes what a file is. cli_explain_foreign, in cli.h, puts that in words. */
+#ifndef CLI_FOREIGN_H
+#define CLI_FOREIGN_H
+
+#include "words.h"
+
+/* cg-import reads those before FOREIGN_UNKNOWN. */
+enum foreign_format {
+	FOREIGN_GPROF,
+	FOREIGN_PERF,
+	FOREIGN_FOLDED,
+	FOREIGN_RUBY,
+	FOREIGN_UNKNOWN,
+	FOREIGN_CALLGRIND,
+	FOREIGN_UNREADABLE /* known, but it takes another program to read it */
+};
+
+enum foreign_format foreign_recognise(struct cg_text opening);
+
+/* The marks of a format, which its importer looks for too. Lines come without outer blanks. */
+
+/* time seconds seconds calls ms/call ms/call name */
+bool is_flat_heading(struct cg_text line);
+/* index % time self children called name */
+bool is_graph_heading(struct cg_text line);
+/* %self total self wait child calls name */
+bool is_ruby_prof_heading(struct cg_text line);
+/* 605.130332: */
+bool is_perf_time(struct cg_text word);
+bool is_comment(struct cg_text line);
+/* Splits `a;b;c 12`. The count is digits, but may be too large. */
+bool split_folded(struct cg_text line, struct cg_text *stack, struct cg_text *count);
+
+#endif
