@@ -244,6 +244,8 @@ Annotated 100 Ir (100.00%) in 2 of 2 files'
 	printf '\357\273\277one\r\n\ttwo' >a.c
 	touch in
 	same "$(cg-annotate in)" "$clean"
+	printf '\377\376o\0' >a.c
+	has "$(cg-annotate in)" 'UTF-16 text  a.c'
 }
 
 @test "control characters in source stay off the terminal" {

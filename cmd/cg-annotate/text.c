@@ -54,7 +54,10 @@ static const char *read_bytes(int fd, const struct source *source, struct text *
 			return strerror(errno);
 		text->size += (size_t)size;
 	}
-	return NULL;
+
+	const struct cg_text whole = {text->bytes, text->size};
+	const bool wide = cg_text_starts(whole, "\xff\xfe") || cg_text_starts(whole, "\xfe\xff");
+	return wide ? "UTF-16 text" : NULL;
 }
 
 struct text read_text(struct source *source)

@@ -126,12 +126,13 @@ static struct branch *add_child(struct tree *tree, const struct branch *parent,
 	return child;
 }
 
-/* Sets a child's costs to part / whole of the call's. */
+/* Sets a child's costs to part / whole of the call's, and at most to all of them. */
 static void scale(const struct tree *tree, struct branch *child, const struct call *call,
                   const cg_cost *part, const cg_cost *whole)
 {
 	for (size_t event = 0; event < tree->events; event++)
-		child->costs[event] = share(call->costs[event], part[event], whole[event]);
+		child->costs[event] =
+			share(call->costs[event], least(part[event], whole[event]), whole[event]);
 }
 
 /* A call that does not re-enter cannot lead to a function that is already on the stack. */
@@ -267,13 +268,11 @@ static size_t sum_carriers(const struct tree *tree, uint32_t node, bool fresh, c
 void spread_up(struct tree *tree, const struct branch *branch, struct branches *children)
 {
 	const uint32_t *first = &tree->sheet->graph->first_in[branch->node];
-	cg_cost sums[CG_MAX_EVENTS], part[CG_MAX_EVENTS];
+	cg_cost sums[CG_MAX_EVENTS];
 	const bool fresh = sum_carriers(tree, branch->node, true, sums) > 0;
 
 	if (!fresh)
 		sum_carriers(tree, branch->node, false, sums);
-	for (size_t event = 0; event < tree->events; event++)
-		part[event] = least(branch->costs[event], sums[event]);
 	tree->steps -= (int64_t)((first[1] - first[0]) * tree->events);
 	for (uint32_t at = first[0]; at < first[1]; at++) {
 		const struct call call = call_into(tree, at);
@@ -288,7 +287,7 @@ void spread_up(struct tree *tree, const struct branch *branch, struct branches *
 		} else if (branch->whole && !(call.flags & CALL_INFLATED)) {
 			cg_add_costs(child->costs, call.costs, tree->events);
 		} else {
-			scale(tree, child, &call, part, sums);
+			scale(tree, child, &call, branch->costs, sums);
 			child->flags &= ~(uint32_t)(CALL_INFLATED | CG_CAPPED);
 			child->flags |= is_only_way(tree, &call) ? 0 : CALL_ESTIMATED;
 		}

@@ -208,7 +208,7 @@ struct calls calls_of_details(const struct sheet *sheet, enum call_grouping grou
 		make_key(sheet, grouping, &call, &detail, key);
 
 		const uint32_t row = cli_need_number(cg_table_add(sums, key));
-		if (row == calls.count)
+		if (row >= calls.count)
 			append(&calls, (struct call){call.caller, call.callee, call.flags, i});
 		merge(sheet, inner, &calls.items[row], cg_table_value(sums, row), &call);
 	}

@@ -39,7 +39,7 @@ static void add_shared(struct parser *parser, struct cli *cli)
 		{CLI_JSON, {"json", 'j', NULL, "write JSON", .flag = &cli->json}},
 		{CLI_HEX, {"hex", 'x', NULL, "show addresses in hexadecimal, in text", .flag = &cli->hex}},
 		{CLI_READS,
-	     {"event", 'e', "LIST", "events or formulas, such as Ir,Cyc=Ir+10*Bcm; or all",
+	     {"event", 'e', "LIST", "events, all, or formulas like Cyc=Ir+10*Bcm",
 	      .list = &parser->events}},
 		{CLI_FILTERS,
 	     {"function", 'f', "GLOB", "select functions by name",
