@@ -60,7 +60,7 @@ int main(int argc, char **argv)
 		{"top", 'n', "N", "list at most N functions; or all", .value = &words.top},
 		{"inclusive", 'i', "yes|no", "rank functions with their calls (no)",
 	     .value = &words.inclusive, .implied = "yes"},
-		{"tree", 0, "WHICH", "list calls too: caller, calling, both (none)", .value = &words.tree,
+		{"tree", 0, "WHICH", "list calls too: none, caller, calling or both", .value = &words.tree,
 	     .implied = "both"},
 		{"show-percs", 0, "yes|no", "show percentages (yes)", .value = &words.percents,
 	     .implied = "yes"},

@@ -129,7 +129,7 @@ int main(int argc, char **argv)
 	const struct cli_tool tool = {
 		"cg-calls",
 		"[FILE...]",
-		"Show who calls a function and what it calls: from where, how often, at what cost.",
+		"Show the calls to and from a function: from where, how often, at what cost.",
 		"  cg-calls --function main callgrind.out.1234\n"
 		"  cg-calls --fold --callers --sites --function hash callgrind.out.1234\n"
 		"  cg-calls --fold --tree --function main callgrind.out.1234\n"
