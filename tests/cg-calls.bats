@@ -192,12 +192,18 @@ diamond() {
 	done
 }
 
+@test "a narrow terminal keeps the line of a call" {
+	local name=a_function_with_a_name_that_alone_is_wider_than_the_room_for_it
+	printf '%s\n' 'events: Ir' fl=a_long_file_name.c "fn=$name" cfn=g 'calls=1 1' '1234 5' >in
+	has "$(on_terminal 80 'cg-calls -f g in')" a_lon...:1234
+}
+
 @test "a C++ name loses its arguments, return type and outer scopes first" {
 	printf '%s\n' 'events: Ir' \
 		'fn=unsigned long outermost::space::Container<int, long>::insert_all<char const*>(char const*, int)' \
 		'1 1' >in
 	shown() {
-		on_terminal "$1" 'cg-calls -f "*" in 2>/dev/null' | plain | sed -n '2s/.*100.00  //p'
+		on_terminal "$1" 'cg-calls --tree in 2>/dev/null' | plain | sed -n '2s/.*100.00  //p'
 	}
 	same "$(shown 90)" 'unsigned long outermost::space::Container<...>::insert_all<...>(...)'
 	same "$(shown 70)" 'outermost::space::Container<...>::insert_all<...>(...)'

@@ -38,10 +38,12 @@ static void settle(struct query *query, const struct limits *limits)
 static void load(struct query *query)
 {
 	struct sheet *sheet = &query->sheet;
-	const bool names_lines = query->aligned && query->around && !query->tree;
+
+	sheet->lines = query->aligned && query->around && !query->tree;
+
 	const struct cg_profile_options options = {
 		.arcs = true,
-		.detail_kinds = query->sites || names_lines ? CG_BIT(CG_CALL) : 0,
+		.detail_kinds = query->sites || sheet->lines ? CG_BIT(CG_CALL) : 0,
 		.detail_by = query->sites ? CG_BY_PLACE : CG_BY_SOURCE_FILE | CG_BIT(CG_LINE),
 	};
 	const struct cg_profile *profile = cli_load(sheet->cli, sheet->cli->operands, options);

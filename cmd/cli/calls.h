@@ -41,6 +41,7 @@ struct sheet {
 	size_t events; /* the first so many are shown */
 	size_t key;    /* the event to rank by */
 	bool percents;
+	bool lines; /* places are call sites, which a narrow terminal must not lose */
 };
 
 static inline const cg_cost *self_of(const struct sheet *sheet, uint32_t node)

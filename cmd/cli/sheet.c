@@ -5,6 +5,8 @@
 
 #include "calls.h"
 
+enum { PLACES_PER_ROW = 6 };
+
 const char *format_note(char note[NOTE_SIZE], uint32_t flags, uint32_t cycle)
 {
 	static const struct {
@@ -91,7 +93,7 @@ void sheet_subject_columns(const struct sheet *sheet, struct table *table)
 {
 	if (!name_is_last(sheet))
 		table_column(table, "function", TABLE_NAME);
-	table_column(table, "where", TABLE_PATH);
+	table_column(table, "where", sheet->lines ? TABLE_WORD : TABLE_PATH);
 	table_column(table, "note", TABLE_WORD);
 	if (name_is_last(sheet))
 		table_column(table, "function", TABLE_NAME);
@@ -108,28 +110,37 @@ static void put_name(const struct sheet *sheet, struct table *table, const struc
 		table_name(table, identity_of(sheet, subject->node).name);
 }
 
-/* The file, or the object where there is no debug information; and a call's line. */
-static void put_place(const struct sheet *sheet, struct table *table, const struct subject *subject)
+/* A call's file and line; else the function's file, or its object if it has no debug information.
+ */
+static char *format_place(const struct sheet *sheet, const struct subject *subject)
 {
 	const struct cg_names *names = sheet->cli->names;
 	const struct call *call = subject->call;
 	const struct cg_identity identity = identity_of(sheet, subject->node);
+	const struct cg_text file = cg_name_text(names, identity.file);
+	const bool known = file.size > 0 && !cg_text_is(file, "???");
 	const struct cg_record site =
 		call && call->detail != CG_NONE ? call_site(sheet, call) : (struct cg_record){0};
 
-	if (call && site.position[CG_LINE] != 0) {
-		char *place =
-			cli_format("%s:%" PRIu64 "%s", base_name(cg_name_text(names, site.source_file)).bytes,
-		               site.position[CG_LINE], call->flags & CALL_MANY_SITES ? "+" : "");
+	if (!call || site.position[CG_LINE] == 0)
+		return printable(base_name(known ? file : cg_name_text(names, identity.object)));
 
-		table_string(table, place);
-		free(place);
-	} else {
-		const struct cg_text file = cg_name_text(names, identity.file);
-		const bool known = file.size > 0 && !cg_text_is(file, "???");
+	char *name = printable(base_name(cg_name_text(names, site.source_file)));
+	char *place = cli_format("%s:%" PRIu64 "%s", name, site.position[CG_LINE],
+	                         call->flags & CALL_MANY_SITES ? "+" : "");
+	free(name);
+	return place;
+}
 
-		table_text(table, base_name(known ? file : cg_name_text(names, identity.object)));
-	}
+static void put_place(const struct sheet *sheet, struct table *table, const struct subject *subject)
+{
+	char *place = format_place(sheet, subject);
+
+	if (sheet->lines && !name_is_last(sheet))
+		shorten_path(place, sheet->out->width / PLACES_PER_ROW);
+	table_style(table, STYLE_DIM);
+	table_string(table, place);
+	free(place);
 }
 
 void sheet_subject(const struct sheet *sheet, struct table *table, struct subject subject)
