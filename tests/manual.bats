@@ -79,7 +79,7 @@ all_in() {
 # Makes and enters a directory that holds the files that examples speak of.
 enter_example_directory() {
 	cd "$(mktemp -d "$BATS_TEST_TMPDIR/XXXXXX")" || return
-	cp -R "$FIXTURES"/pairs/c/. .
+	cp "$FIXTURES"/examples/*.[ch] "$FIXTURES"/pairs/c/{before,after}.out .
 	cp before.out callgrind.out.1234
 	cp -R "$FIXTURES" fixtures
 	mkdir build
