@@ -251,7 +251,10 @@ struct cg_text cg_reader_opening(const struct cg_reader *reader);
 
 struct cg_events;
 
-/* `list` is as for --event in cg(7); NULL means the first event. It is not copied. */
+/*
+ * `list` is as for --event in cg(7), and is not copied. NULL means the first event, as does an
+ * empty first item.
+ */
 struct cg_events *cg_events_new(struct cg_names *names, const char *list);
 void cg_events_free(struct cg_events *events);
 /* The first part fixes the choice. A later one that cannot supply it is an error. */
@@ -336,6 +339,11 @@ struct cg_record cg_profile_detail(const struct cg_profile *profile, uint32_t in
  * function and all others as themselves. Callers fold or rename by changing it.
  */
 cg_function *cg_profile_view(const struct cg_profile *profile);
+/*
+ * Folds each name of a view. Unlike cg_fold_name, it can tell the apostrophe in it's from a caller
+ * mark, as no function is named s. False means that memory ran out.
+ */
+bool cg_fold_view(const struct cg_profile *profile, cg_function *view);
 
 /* The call graph, with inclusive costs that are right under recursion. cg(7) gives the rules. */
 
@@ -455,5 +463,36 @@ struct cg_diff *cg_diff_new(const struct cg_profile *before, const cg_function *
                             const struct cg_profile *after, const cg_function *after_view,
                             struct cg_error *error);
 void cg_diff_free(struct cg_diff *diff);
+
+/*
+ * Changes two folded views so that a function of one build is shown as its counterpart in the
+ * other, under AFTER's name. cg-diff(1) gives the rules. False means that memory ran out.
+ */
+bool cg_pair(const struct cg_profile *before, cg_function *before_view,
+             const struct cg_profile *after, cg_function *after_view);
+
+/* A change in the calls from one function to another, or in a function's own cost. */
+struct cg_cause {
+	cg_function caller, callee; /* as shown; the callee is CG_NONE for an own change */
+	uint32_t flags;             /* CG_REPEATED: the calls re-enter, so the costs are the callee's */
+	cg_cost explains;           /* an estimate of what it adds to the total */
+	cg_cost offset;             /* taken off `explains`, for the code that it stands in for */
+	cg_cost calls_before, calls_after;
+	const cg_cost *before, *after; /* for each event: of the calls, or the self cost */
+};
+
+/* Read-only. Those that push the way the total went come first, and then by what they explain. */
+struct cg_causes {
+	uint32_t count;
+	const struct cg_cause *causes;
+};
+
+/*
+ * Explains the change in one event, or, unless `root` is CG_NONE, in that function's inclusive
+ * cost. The graphs' profiles are as for cg_diff_new. The result does not refer to the graphs.
+ */
+struct cg_causes *cg_causes_new(const struct cg_graph *before, const struct cg_graph *after,
+                                size_t event, cg_function root);
+void cg_causes_free(struct cg_causes *causes);
 
 #endif

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support.h"
+#include "fold.h"
 
 static bool is_letter(char c)
 {
@@ -30,6 +30,16 @@ static bool is_hex_digit(char c)
 
 /* Marks */
 
+/* The length of the 'lambda0' or 'unnamed' that LLVM's demangler writes after ::, or 0. */
+static size_t quoted_word_size(struct cg_text text)
+{
+	if (!cg_text_starts(text, "'lambda") && !cg_text_starts(text, "'unnamed"))
+		return 0;
+
+	const size_t size = 1 + span(cg_text_from(text, 1), is_word_byte);
+	return cg_text_starts(cg_text_from(text, size), "'") ? size + 1 : 0;
+}
+
 /* The quotes of a character, as in a template argument 'a' or a lifetime, lie inside brackets. */
 static size_t first_mark(struct cg_text name)
 {
@@ -39,14 +49,20 @@ static size_t first_mark(struct cg_text name)
 	for (size_t at = 0; quote && at + 1 < name.size; at++) {
 		const char c = name.bytes[at];
 
-		if (c == '\'' && depth <= 0 && at > 0 && name.bytes[at - 1] != ' ')
-			return at;
-		if (c == '(' || c == '[' || c == '{' || c == '<')
+		if (c == '\'' && depth <= 0 && at > 0 && name.bytes[at - 1] != ' ') {
+			const size_t word =
+				name.bytes[at - 1] == ':' ? quoted_word_size(cg_text_from(name, at)) : 0;
+
+			if (word == 0)
+				return at;
+			at += word - 1;
+		} else if (c == '(' || c == '[' || c == '{' || c == '<') {
 			depth++;
-		else if (c == ')' || c == ']' || c == '}' || c == '>')
+		} else if (c == ')' || c == ']' || c == '}' || c == '>') {
 			depth -= depth > 0;
-		else if (c == 'o' && cg_text_starts(cg_text_from(name, at), "operator<"))
+		} else if (c == 'o' && cg_text_starts(cg_text_from(name, at), "operator<")) {
 			at += cg_text_starts(cg_text_from(name, at), "operator<<") ? 9 : 8;
+		}
 	}
 	return name.size;
 }
@@ -168,6 +184,20 @@ static bool is_hash(struct cg_text text, const char *prefix, const char *end)
 	       cg_text_is(cg_text_from(text, size + 16), end);
 }
 
+/* Looks for the E0_ that closes the parameter types, which are never long. */
+static struct cut lambda_number(struct cg_text lambda)
+{
+	for (size_t at = 1; at < lambda.size && at < 256; at++) {
+		if (lambda.bytes[at - 1] != 'E')
+			continue;
+
+		const size_t digits = cg_count_digits(cg_text_from(lambda, at));
+		if (cg_text_starts(cg_text_from(lambda, at + digits), "_"))
+			return (struct cut){at, digits};
+	}
+	return (struct cut){0, 0};
+}
+
 static struct cut cut_at(struct cg_text symbol, size_t at)
 {
 	const struct cg_text rest = cg_text_from(symbol, at);
@@ -197,23 +227,34 @@ static struct cut cut_at(struct cg_text symbol, size_t at)
 		return (struct cut){
 			1, size >= 9 && size <= 12 && cg_text_starts(cg_text_from(tail, size), "_") ? size + 1
 																						: 0};
+	case '\'': /* 'lambda0' */
+		size = quoted_word_size(rest);
+		return size ? (struct cut){1 + span(tail, is_letter), size - 2 - span(tail, is_letter)}
+		            : (struct cut){0, 0};
+	case 'U': /* a lambda, mangled: UliE0_ */
+		return cg_text_starts(symbol, "_Z") && cg_text_starts(tail, "l") ? lambda_number(rest)
+		                                                                 : (struct cut){0, 0};
 	default:
 		return (struct cut){0, 0};
 	}
 }
 
-cg_name cg_fold_name(struct cg_names *names, cg_name name)
+cg_name cg_fold_symbol(struct cg_names *names, cg_name name)
 {
+	static const bool starts_cut[256] = {['#'] = true, ['$'] = true, [':'] = true,  ['1'] = true,
+	                                     ['['] = true, ['C'] = true, ['\''] = true, ['U'] = true};
 	const struct cg_text whole = cg_name_text(names, name);
-	struct cg_text symbol = cg_symbol(whole);
+	struct cg_text symbol = whole;
 	struct cg_array folded = {0};
 	size_t copied = 0;
 	bool stored = true;
 
 	symbol.size = suffix_start(symbol);
 	for (size_t at = 1; at < symbol.size; at++) {
-		const struct cut cut = cut_at(symbol, at);
+		if (!starts_cut[(uint8_t)symbol.bytes[at]])
+			continue;
 
+		const struct cut cut = cut_at(symbol, at);
 		if (cut.drop == 0)
 			continue;
 		stored &= cg_array_append(&folded,
@@ -227,4 +268,11 @@ cg_name cg_fold_name(struct cg_names *names, cg_name name)
 	name = stored ? cg_name_add(names, cg_array_text(&folded)) : CG_NONE;
 	cg_array_free(&folded);
 	return name;
+}
+
+cg_name cg_fold_name(struct cg_names *names, cg_name name)
+{
+	const cg_name symbol = cg_name_start(names, name, first_mark(cg_name_text(names, name)));
+
+	return symbol == CG_NONE ? CG_NONE : cg_fold_symbol(names, symbol);
 }

@@ -1,0 +1,393 @@
+/*
+ * Shares out a change in cost, from callers down to callees, a cycle or single function at a time.
+ *
+ * Some of its change is already accounted for above, as by a caller that calls it more often. The
+ * rest is news, and lies in its pieces. News in a self cost is blamed there. News in calls is
+ * blamed on them if their number changed, and is otherwise left for the callee to explain. Calls
+ * within a cycle have no cost that can be added up, so they answer for the cost of the activations
+ * that they add.
+ */
+#include <stdlib.h>
+
+#include "overlay.h"
+
+/* An estimate is held to this, so that sums of them cannot overflow. */
+#define MOST_ESTIMATE ((cg_cost)1 << 94)
+
+/* In a cycle, a count that roughly follows its caller's weighs this many times less. */
+enum { FOLLOWER_DISCOUNT = 8 };
+
+struct inflow {
+	cg_cost accounted; /* by changes above */
+	cg_cost doubt;     /* their size, without signs */
+};
+
+enum evidence { UNSEEN, STEADY, DRIFTED };
+
+/* A piece of the component in hand. */
+struct entry {
+	struct cg_piece *piece;
+	bool inner; /* a call that stays in the component */
+	cg_cost before, after;
+	cg_cost news;
+};
+
+struct judge {
+	struct cg_overlay *overlay;
+	struct inflow *inflows; /* by component */
+	uint8_t *evidence;      /* by vertex: did it cost the same for callers that did not change? */
+	struct cg_array list;
+	struct entry *entries, *end;
+};
+
+/* Arithmetic */
+
+static int sign(cg_cost value)
+{
+	return (value > 0) - (value < 0);
+}
+
+static cg_cost least(cg_cost a, cg_cost b)
+{
+	return a < b ? a : b;
+}
+
+static cg_cost scaled(cg_cost value, cg_cost numerator, cg_cost denominator)
+{
+	cg_cost product;
+
+	if (numerator == denominator)
+		return value;
+	if (value == 0 || numerator == 0 || denominator == 0)
+		return 0;
+	if (__builtin_mul_overflow(cg_magnitude(value), cg_magnitude(numerator / denominator),
+	                           &product) ||
+	    product > MOST_ESTIMATE)
+		return MOST_ESTIMATE * sign(value) * sign(numerator) * sign(denominator);
+	return cg_scale(value, numerator, denominator);
+}
+
+/* Gains and losses, summed apart. */
+struct tally {
+	cg_cost gains, losses;
+};
+
+static void count_in(struct tally *tally, cg_cost value)
+{
+	*(value > 0 ? &tally->gains : &tally->losses) += cg_magnitude(value);
+}
+
+static cg_cost of_sign(struct tally tally, cg_cost value)
+{
+	return value > 0 ? tally.gains : tally.losses;
+}
+
+/* What one value gives up when up to `most` of the gains cancel as much of the losses. */
+static cg_cost cancelled(struct tally tally, cg_cost most, cg_cost value)
+{
+	return scaled(value, least(most, least(tally.gains, tally.losses)), of_sign(tally, value));
+}
+
+/* Pieces */
+
+static cg_cost cost_of(const struct cg_overlay *overlay, const struct cg_piece *piece, size_t side)
+{
+	const cg_cost *costs = cg_piece_costs(overlay, piece, side);
+
+	return costs && !(cg_piece_flags(overlay, piece) & CG_WRAPPED) ? costs[overlay->event] : 0;
+}
+
+static bool is_new_or_gone(const struct cg_piece *piece)
+{
+	return (piece->edge[BEFORE] == CG_NONE) != (piece->edge[AFTER] == CG_NONE);
+}
+
+/*
+ * The part of a change in one of the vertex's figures that comes of its being called more or less
+ * often. Calls are not all alike, so anything up to twice the proportion passes for that.
+ */
+static cg_cost by_volume(const struct cg_overlay *overlay, uint32_t vertex, cg_cost before,
+                         cg_cost after)
+{
+	const cg_cost calls_before = cg_vertex_calls(overlay, vertex, BEFORE);
+	const cg_cost calls_after = cg_vertex_calls(overlay, vertex, AFTER);
+	const cg_cost change = after - before;
+
+	if (calls_before == calls_after)
+		return 0;
+	if (calls_before == 0)
+		return change;
+
+	const cg_cost expected = scaled(before, calls_after - calls_before, calls_before);
+	if (sign(change) != sign(expected))
+		return 0;
+	return cg_magnitude(change) <= 2 * cg_magnitude(expected) ? change : expected;
+}
+
+/* The cost, at `cost` for `calls`, of the calls beyond those that the caller's own count brings. */
+static cg_cost cost_of_excess(const struct cg_overlay *overlay, const struct cg_piece *piece,
+                              cg_cost cost, cg_cost calls)
+{
+	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
+	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
+	const cg_cost excess = scaled(cost, after, calls) -
+	                       scaled(scaled(cost, before, calls),
+	                              cg_vertex_calls(overlay, piece->caller, AFTER),
+	                              cg_vertex_calls(overlay, piece->caller, BEFORE));
+
+	return sign(excess) == sign(after - before) ? excess : 0;
+}
+
+static bool keeps_rate(const struct cg_overlay *overlay, const struct cg_piece *piece)
+{
+	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
+	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
+
+	return before == after || after == scaled(before, cg_vertex_calls(overlay, piece->caller, AFTER),
+	                                          cg_vertex_calls(overlay, piece->caller, BEFORE));
+}
+
+/* How much of the news in a call that leaves the component is down to the number of calls. */
+static cg_cost claim(const struct judge *judge, const struct entry *entry)
+{
+	const struct cg_overlay *overlay = judge->overlay;
+	const struct cg_piece *piece = entry->piece;
+
+	if (is_new_or_gone(piece))
+		return entry->news;
+	if (keeps_rate(overlay, piece))
+		return 0;
+
+	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
+	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
+	const cg_cost excess = cost_of_excess(overlay, piece, entry->before, before);
+	const enum evidence callee = judge->evidence[piece->callee];
+	const bool agrees = sign(excess) == sign(entry->news);
+	const bool is_sweeping = after >= 2 * before || before >= 2 * after;
+
+	if (callee == STEADY || (is_sweeping && (callee == UNSEEN || !agrees)))
+		return entry->news;
+	if (agrees && 2 * cg_magnitude(entry->news) <= 3 * cg_magnitude(excess))
+		return entry->news;
+	return excess;
+}
+
+/* How strongly a call within a cycle is suspected of making more activations, or fewer. */
+static cg_cost suspicion(const struct cg_overlay *overlay, const struct entry *entry)
+{
+	const struct cg_piece *piece = entry->piece;
+	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
+	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
+	const size_t side = after > before ? AFTER : BEFORE;
+
+	if (before == after)
+		return 0;
+
+	const cg_cost calls = cg_piece_flags(overlay, piece) & CG_REPEATED
+	                          ? cg_vertex_calls(overlay, piece->callee, side)
+	                          : cg_piece_calls(overlay, piece, side);
+	const cg_cost excess =
+		cost_of_excess(overlay, piece, side == AFTER ? entry->after : entry->before, calls);
+	if (by_volume(overlay, piece->caller, before, after) != after - before)
+		return excess;
+	if (cg_vertex_calls(overlay, piece->caller, BEFORE) == 0 ||
+	    cg_vertex_calls(overlay, piece->caller, AFTER) == 0)
+		return 0;
+	return excess / FOLLOWER_DISCOUNT + sign(after - before);
+}
+
+/* Components */
+
+static bool gather(struct judge *judge, uint32_t component)
+{
+	struct cg_overlay *overlay = judge->overlay;
+	const struct cg_buckets *members = &overlay->members;
+	size_t count = 0;
+
+	for (uint32_t at = members->first[component]; at < members->first[component + 1]; at++) {
+		const uint32_t *first = &overlay->first_piece[members->items[at]];
+
+		if (!cg_array_extend(&judge->list, count + first[1] - first[0], sizeof(struct entry)))
+			return false;
+		for (struct cg_piece *piece = overlay->pieces + first[0];
+		     piece < overlay->pieces + first[1]; piece++)
+			((struct entry *)judge->list.items)[count++] = (struct entry){
+				piece,
+				piece->callee != CG_NONE && overlay->components.of[piece->callee] == component,
+				cost_of(overlay, piece, BEFORE),
+				cost_of(overlay, piece, AFTER),
+			};
+	}
+	judge->entries = judge->list.items;
+	judge->end = judge->entries + count;
+	return true;
+}
+
+/* Takes what the members' call counts explain out of the news, and returns its sum. */
+static cg_cost find_news(struct judge *judge)
+{
+	cg_cost volume = 0;
+
+	for (struct entry *entry = judge->entries; entry < judge->end; entry++) {
+		if (entry->inner)
+			continue;
+
+		const cg_cost part =
+			by_volume(judge->overlay, entry->piece->caller, entry->before, entry->after);
+		entry->news = entry->after - entry->before - part;
+		volume += part;
+	}
+	return volume;
+}
+
+/* Has the calls within a cycle answer for `unaccounted`, and returns what they cannot. */
+static cg_cost charge_inner_calls(struct judge *judge, cg_cost unaccounted)
+{
+	struct tally tally = {0};
+
+	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
+		if (entry->inner)
+			count_in(&tally, entry->news = suspicion(judge->overlay, entry));
+
+	const cg_cost direction = unaccounted < 0 ? -1 : 1;
+	const cg_cost along = of_sign(tally, direction);
+	const cg_cost against = least(along, of_sign(tally, -direction));
+	for (struct entry *entry = judge->entries; entry < judge->end; entry++) {
+		if (!entry->inner)
+			continue;
+		entry->news = sign(entry->news) == direction
+		                  ? scaled(entry->news, cg_magnitude(unaccounted) + against, along)
+		                  : scaled(entry->news, against, of_sign(tally, -direction));
+	}
+	return along > 0 ? 0 : unaccounted;
+}
+
+static cg_cost weight(const struct entry *entry, bool by_change)
+{
+	if (entry->inner)
+		return 0;
+	return by_change ? cg_magnitude(entry->after - entry->before - entry->news)
+	                 : cg_magnitude(entry->before) + cg_magnitude(entry->after);
+}
+
+/* Mends the guess from call counts with what the callers really saw. */
+static void spread(struct judge *judge, cg_cost unaccounted)
+{
+	cg_cost changes = 0, costs = 0;
+
+	for (const struct entry *entry = judge->entries; entry < judge->end; entry++) {
+		changes += weight(entry, true);
+		costs += weight(entry, false);
+	}
+	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
+		if (!entry->inner && costs > 0)
+			entry->news +=
+				scaled(unaccounted, weight(entry, changes > 0), changes > 0 ? changes : costs);
+}
+
+/* New calls need not be like the old ones. So far as they could, they are why the mix changed. */
+static void discount(struct judge *judge, cg_cost doubt)
+{
+	struct tally tally = {0};
+
+	for (const struct entry *entry = judge->entries; entry < judge->end; entry++)
+		count_in(&tally, entry->news);
+	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
+		if (entry->news != 0)
+			entry->news -= cancelled(tally, doubt, entry->news);
+}
+
+static void hand_down(struct judge *judge, struct entry *entry)
+{
+	struct cg_piece *piece = entry->piece;
+
+	if (entry->inner || piece->callee == CG_NONE) {
+		piece->blame = entry->news;
+		return;
+	}
+	piece->blame = entry->news == 0 ? 0 : claim(judge, entry);
+
+	struct inflow *inflow = &judge->inflows[judge->overlay->components.of[piece->callee]];
+	const cg_cost accounted = entry->after - entry->before - entry->news + piece->blame;
+	inflow->accounted += accounted;
+	inflow->doubt += cg_magnitude(accounted);
+}
+
+static void judge_component(struct judge *judge, struct inflow inflow)
+{
+	const struct cg_overlay *overlay = judge->overlay;
+
+	if (overlay->vertices[judge->entries->piece->caller].in_scope) {
+		const cg_cost rest = charge_inner_calls(judge, find_news(judge) - inflow.accounted);
+
+		if (rest != 0)
+			spread(judge, rest);
+		if (inflow.doubt != 0)
+			discount(judge, inflow.doubt);
+	} else {
+		for (struct entry *entry = judge->entries; entry < judge->end; entry++)
+			if (entry->piece->callee == overlay->root)
+				entry->news = entry->after - entry->before;
+	}
+	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
+		hand_down(judge, entry);
+}
+
+/* The whole graph */
+
+static void weigh_evidence(struct judge *judge)
+{
+	const struct cg_overlay *overlay = judge->overlay;
+
+	for (uint32_t i = 0; i < overlay->piece_count; i++) {
+		const struct cg_piece *piece = &overlay->pieces[i];
+		const cg_cost calls = cg_piece_calls(overlay, piece, BEFORE);
+
+		if (piece->callee == CG_NONE || calls == 0 || calls != cg_piece_calls(overlay, piece, AFTER))
+			continue;
+
+		const cg_cost before = cost_of(overlay, piece, BEFORE);
+		const cg_cost change = cost_of(overlay, piece, AFTER) - before;
+		if (100 * cg_magnitude(change) > cg_magnitude(before))
+			judge->evidence[piece->callee] = DRIFTED;
+		else if (judge->evidence[piece->callee] == UNSEEN)
+			judge->evidence[piece->callee] = STEADY;
+	}
+}
+
+/* Code that was renamed, inlined or moved out of line is a gain and a loss in one function. */
+static void offset_replacements(struct cg_piece *self, const struct cg_piece *end)
+{
+	struct tally tally = {0};
+
+	for (const struct cg_piece *piece = self; piece < end; piece++)
+		if (piece == self || is_new_or_gone(piece))
+			count_in(&tally, piece->blame);
+	for (struct cg_piece *piece = self; piece < end; piece++)
+		if (piece->blame != 0 && (piece == self || is_new_or_gone(piece)))
+			piece->offset = cancelled(tally, tally.gains, piece->blame);
+}
+
+bool cg_blame(struct cg_overlay *overlay)
+{
+	const uint32_t *first = overlay->members.first;
+	struct judge judge = {
+		.overlay = overlay,
+		.inflows = cg_allocate(overlay->vertex_count, sizeof *judge.inflows),
+		.evidence = cg_allocate(overlay->vertex_count, sizeof *judge.evidence),
+	};
+	bool done = judge.inflows && judge.evidence;
+
+	if (done)
+		weigh_evidence(&judge);
+	for (uint32_t component = overlay->vertex_count; done && component-- > 0;)
+		if (first[component] < first[component + 1] && (done = gather(&judge, component)))
+			judge_component(&judge, judge.inflows[component]);
+	for (uint32_t vertex = 0; done && vertex < overlay->vertex_count; vertex++)
+		offset_replacements(overlay->pieces + overlay->first_piece[vertex],
+		                    overlay->pieces + overlay->first_piece[vertex + 1]);
+	free(judge.inflows);
+	free(judge.evidence);
+	cg_array_free(&judge.list);
+	return done;
+}
