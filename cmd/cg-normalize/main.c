@@ -1,4 +1,5 @@
 /* cg-normalize: rewrites profiles in one canonical form. */
+#include "baseline.h"
 #include "output.h"
 #include "stream.h"
 
@@ -14,27 +15,11 @@ static void add_header(struct head *head, struct cg_header header)
 	head->headers[head->count++] = header;
 }
 
-static void add_carried(struct head *head, const struct cg_part *part, const char *key,
-                        struct cg_text value)
-{
-	for (size_t i = 0; i < part->header_count; i++)
-		if (cg_text_is(part->headers[i].key, key))
-			return;
-	if (value.size > 0)
-		add_header(head, (struct cg_header){cg_text_of(key), value, 0});
-}
-
-/* With --part or --thread, the part that named the producer and the command may be left out. */
-static struct cg_part part_to_write(const struct stream *stream, struct head *head, bool follows)
+static struct cg_part part_to_write(const struct stream *stream, struct head *head)
 {
 	struct cg_part part = *stream->part;
 
 	head->count = 0;
-	if (!follows) {
-		add_carried(head, &part, "creator", part.creator);
-		add_carried(head, &part, "pid", part.pid);
-		add_carried(head, &part, "cmd", part.command);
-	}
 	for (size_t i = 0; i < part.header_count; i++)
 		if (!stream->alters_totals || !cg_text_is(part.headers[i].key, "summary"))
 			add_header(head, part.headers[i]);
@@ -48,7 +33,6 @@ static void write_stream(struct cli *cli, struct cg_writer *writer)
 	struct stream *stream = stream_open(cli);
 	struct head head = {0};
 	struct cg_error error;
-	uint64_t next_index = 0;
 
 	for (enum cg_item item; (item = stream_next(stream)) != CG_END;) {
 		if (item == CG_RECORD) {
@@ -56,19 +40,17 @@ static void write_stream(struct cli *cli, struct cg_writer *writer)
 			continue;
 		}
 
-		const struct cg_part part = part_to_write(stream, &head, stream->part->index == next_index);
-		if (item == CG_PART_BEGIN) {
+		const struct cg_part part = part_to_write(stream, &head);
+		if (item == CG_PART_BEGIN)
 			output_check(cg_write_begin(writer, &part, &error), &error);
-		} else {
+		else
 			output_check(cg_write_end(writer, &part, &error), &error);
-			next_index = part.index + 1;
-		}
 	}
 	cg_reader_free(stream->reader);
 }
 
 /* Stack nodes stay apart, and a function that the filters leave out can still be called. */
-static struct cg_merge_view merge_view(struct cli *cli, const struct cg_profile *profile)
+static struct cg_merge_view merge_view(struct cli *cli, const struct cg_profile *profile, bool baseline)
 {
 	cg_function *functions = cli_allocate(profile->function_count, sizeof *functions);
 	bool *left_out = cli_allocate(profile->function_count, sizeof *left_out);
@@ -89,21 +71,25 @@ static struct cg_merge_view merge_view(struct cli *cli, const struct cg_profile 
 		files[file] = cli_shown_name(cli, CLI_FILE, file);
 	}
 	cli_check_patterns(cli);
+	if (baseline)
+		drop_build_directory(profile, functions);
 	return (struct cg_merge_view){functions, files, left_out};
 }
 
-static void write_merged(struct cli *cli, struct cg_writer *writer)
+static void write_merged(struct cli *cli, struct cg_writer *writer, bool baseline)
 {
 	const struct cg_profile_options options = {
 		.events = cli->events ? cli->events : "all",
-		.detail_kinds = CG_BIT(CG_KINDS) - 1,
-		.detail_by = CG_BY_PLACE,
+		.detail_kinds = baseline ? CG_BIT(CG_SELF) | CG_BIT(CG_CALL) : CG_BIT(CG_KINDS) - 1,
+		.detail_by = baseline ? 0 : CG_BY_PLACE,
 	};
-	const struct cg_profile *profile = cli_load(cli, cli->operands, options);
-	const bool alters = cli_renames(cli) || cli_has_selects(cli) || cli_has_excludes(cli);
-	const struct cg_merge_view view = alters ? merge_view(cli, profile) : (struct cg_merge_view){0};
+	struct cg_profile *profile = cli_load(cli, cli->operands, options);
+	const bool alters = baseline || cli_renames(cli) || cli_has_selects(cli) || cli_has_excludes(cli);
+	const struct cg_merge_view view = alters ? merge_view(cli, profile, baseline) : (struct cg_merge_view){0};
 	struct cg_error error;
 
+	if (baseline)
+		drop_command(profile);
 	output_check(cg_write_merged(writer, profile, view, &error), &error);
 }
 
@@ -111,9 +97,10 @@ int main(int argc, char **argv)
 {
 	struct cli cli;
 	const char *path = NULL;
-	bool force = false, merge = false;
+	bool force = false, merge = false, baseline = false;
 	const struct cli_option options[] = {
 		{"merge", 'm', NULL, "sum everything into one sorted part", .flag = &merge},
+		{"baseline", 'b', NULL, "merge into a form to keep in git, for cg-diff", .flag = &baseline},
 		{"output", 'o', "FILE", "write FILE, whole or not at all", .value = &path},
 		{"force", 0, NULL, "let --output replace a file", .flag = &force},
 		{"json", 'j', NULL, "write errors and warnings as JSON", .flag = &cli.json},
@@ -124,16 +111,17 @@ int main(int argc, char **argv)
 		"[FILE...]",
 		"Rewrite Callgrind profiles in a canonical form that every reader understands.",
 		"  cg-normalize callgrind.out.1234 | gzip >profile.gz\n"
-		"  cg-normalize --merge --output all.out callgrind.out.1234\n",
+		"  cg-normalize --merge --output all.out callgrind.out.1234\n"
+		"  cg-normalize --baseline before.out >baseline.out\n",
 		CLI_PROFILE,
 		options,
 	};
 
 	cli_parse(&cli, &tool, argc, argv);
 
-	struct output *output = output_open(cli.names, path, force, false);
-	if (merge)
-		write_merged(&cli, output->writer);
+	struct output *output = output_open(cli.names, path, force, baseline);
+	if (merge || baseline)
+		write_merged(&cli, output->writer, baseline);
 	else
 		write_stream(&cli, output->writer);
 	output_commit(output);
