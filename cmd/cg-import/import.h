@@ -15,6 +15,7 @@
 struct lines {
 	gzFile file;
 	char *buffer;
+	size_t room;
 	struct cg_text unread;
 	uint64_t bytes;
 	uint64_t number; /* of the latest line */

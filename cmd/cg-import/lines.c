@@ -12,7 +12,9 @@ static void refill(struct import *import)
 	struct lines *lines = &import->lines;
 	int status;
 
-	lines->unread.bytes = memmove(lines->buffer, lines->unread.bytes, lines->unread.size);
+	memmove(lines->buffer, lines->unread.bytes, lines->unread.size);
+	lines->unread.bytes = lines->buffer =
+		cli_cover(lines->buffer, &lines->room, lines->unread.size + BLOCK_SIZE, 1);
 
 	const int count = gzread(lines->file, lines->buffer + lines->unread.size, BLOCK_SIZE);
 	const int cause = errno;
@@ -37,7 +39,7 @@ struct cg_text lines_open(struct import *import, int fd)
 	struct lines *lines = &import->lines;
 
 	lines->file = cli_need(gzdopen(fd, "rb"));
-	lines->unread.bytes = lines->buffer = cli_need(malloc(CG_MAX_LINE + BLOCK_SIZE));
+	lines->unread.bytes = lines->buffer = cli_cover(NULL, &lines->room, 0, 1);
 	refill(import);
 	take_prefix(&lines->unread, "\xef\xbb\xbf");
 	return (struct cg_text){lines->unread.bytes,

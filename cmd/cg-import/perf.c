@@ -42,7 +42,7 @@ struct perf {
 	struct sample sample;
 	uint64_t bare_frame_line; /* of the latest frame, if it lacks the object that others have */
 	/* What the samples so far have had. */
-	bool has_headers, has_times, has_events, has_frames, has_objects;
+	bool has_headers, has_numbers, has_times, has_events, has_frames, has_objects;
 	bool lacks_frames[CG_MAX_EVENTS];
 };
 
@@ -216,13 +216,18 @@ static size_t find_event(struct import *import, struct perf_header header)
 	return import_event(import, name);
 }
 
+static bool is_described(struct perf_header header)
+{
+	return header.has_time || header.event.size > 0;
+}
+
 static void open_sample(struct perf *perf, struct perf_header header)
 {
 	struct import *import = perf->import;
 	struct sample *sample = &perf->sample;
 
 	sample->open = true;
-	sample->described = header.has_time || header.event.size > 0;
+	sample->described = is_described(header);
 	sample->one_line = header.frame.size > 0;
 	sample->line = import->lines.number;
 	sample->event = find_event(import, header);
@@ -235,31 +240,52 @@ static void open_sample(struct perf *perf, struct perf_header header)
 
 /* Lines */
 
+static bool is_side_record(struct cg_text line, struct perf_header header)
+{
+	return header.event.size > 0 ? cg_text_starts(header.event, "PERF_RECORD_")
+	                             : text_has(line, "PERF_RECORD_");
+}
+
+/* A pid, a [cpu] or a period. */
+static bool ends_in_number(struct cg_text line)
+{
+	take_suffix(&line, "]");
+	return count_trailing(line, is_decimal) > 0;
+}
+
+/* What the line should have been, if it is a stray one; else NULL. */
+static const char *misfit(const struct perf *perf, struct cg_text line, struct perf_header header)
+{
+	const bool described = is_described(header);
+
+	if (!described && perf->sample.depth > 0 && !perf->sample.one_line)
+		return "a frame or a blank line";
+	if ((perf->has_times && !header.has_time) || (perf->has_events && header.event.size == 0) ||
+	    (perf->has_numbers && !described && header.frame.size == 0 && !ends_in_number(line)))
+		return "a sample with the fields of those before it";
+	return NULL;
+}
+
 static void read_header(struct perf *perf, struct cg_text line, struct perf_header header)
 {
 	const struct sample *sample = &perf->sample;
+	const char *expected = misfit(perf, line, header);
 
-	if (sample->open && !sample->described && sample->depth == 0)
+	if (is_side_record(line, header)) {
+		close_sample(perf);
+	} else if (expected) {
+		import_reject(perf->import, line, expected);
+	} else if (sample->open && !sample->described && sample->depth == 0) {
 		import_fail(perf->import, CG_ERROR_SYNTAX, sample->line,
 		            "this line has no time, event or frame, so it is no sample");
-	/* A stack ends with a blank line, so this one may be a damaged frame. */
-	const bool in_stack = sample->depth > 0 && !sample->one_line;
-	if (in_stack && !header.has_time && header.event.size == 0) {
-		import_reject(perf->import, line, "a frame or a blank line");
-		return;
+	} else {
+		close_sample(perf);
+		perf->has_numbers |= !perf->has_headers && ends_in_number(line);
+		perf->has_headers = true;
+		perf->has_times |= header.has_time;
+		perf->has_events |= header.event.size > 0;
+		open_sample(perf, header);
 	}
-	close_sample(perf);
-	if (cg_text_starts(header.event, "PERF_RECORD_") ||
-	    (header.event.size == 0 && text_has(line, "PERF_RECORD_")))
-		return;
-	if ((perf->has_times && !header.has_time) || (perf->has_events && header.event.size == 0)) {
-		import_reject(perf->import, line, "a sample with the fields of those before it");
-		return;
-	}
-	perf->has_headers = true;
-	perf->has_times |= header.has_time;
-	perf->has_events |= header.event.size > 0;
-	open_sample(perf, header);
 }
 
 static void read_frame(struct perf *perf, struct cg_text line)
@@ -288,6 +314,13 @@ static bool starts_with_address(struct cg_text line)
 static bool is_source_code(struct cg_text line)
 {
 	return line.size > 1 && line.bytes[0] == '|' && is_decimal(line.bytes[1]);
+}
+
+/* -F +insn puts the instruction where the blank line would be. */
+static bool ends_sample(struct cg_text line)
+{
+	return line.size == 0 || (line.bytes[0] == ' ' &&
+	                          (cg_text_starts(line, " insn: ") || cg_text_starts(line, " ilen: ")));
 }
 
 static void read_untabbed(struct perf *perf, struct cg_text line)
@@ -359,7 +392,9 @@ void read_perf(struct import *import)
 	struct perf perf = {import, import->stacks = stacks_new()};
 
 	for (struct cg_text line; import_line(import, &line);) {
-		if (line.size == 0)
+		if (line.size == 0 && import->lines.unended)
+			break; /* it may be the indent of a frame */
+		if (ends_sample(line))
 			close_sample(&perf);
 		else if (line.bytes[0] == '\t')
 			read_frame(&perf, line);

@@ -23,6 +23,18 @@ static bool take_object(struct cg_text *text, struct cg_text *object)
 	return false;
 }
 
+/* Fields such as insn and brstack follow the object, which is a path or a [name]. */
+static struct cg_text without_later_fields(struct cg_text text)
+{
+	const char *object = memmem(text.bytes, text.size, " (/", 3);
+
+	if (!object)
+		object = memmem(text.bytes, text.size, " ([", 3);
+
+	const char *end = object ? memmem(object, (size_t)(text_end(text) - object), ") ", 2) : NULL;
+	return end && !text_ends(text, ")") ? text_between(text.bytes, end + 1) : text;
+}
+
 static struct cg_text without_offset(struct cg_text symbol)
 {
 	struct cg_text bare = symbol;
@@ -44,6 +56,7 @@ bool parse_perf_frame(struct cg_text line, struct perf_frame *frame)
 		frame->address =
 			frame->address << 4 | (uint64_t)(is_decimal(digit) ? digit - '0' : digit - 'a' + 10);
 	}
+	line = without_later_fields(line);
 	frame->has_object = take_object(&line, &frame->object);
 	frame->inlined = cg_text_is(frame->object, "inlined");
 	if (frame->inlined)

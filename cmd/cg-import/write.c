@@ -51,6 +51,8 @@ static uint64_t hash_frame(uint64_t parent, struct cg_text object, struct cg_tex
 	return XXH3_64bits(pieces, sizeof pieces);
 }
 
+enum { MARK_SIZE = sizeof CG_STACKS_MARK - 1 + 16 };
+
 static struct cg_text marked_name(char *buffer, struct cg_text name, uint64_t hash)
 {
 	char *at = mempcpy(buffer, name.bytes, name.size);
@@ -65,7 +67,8 @@ static struct cg_text marked_name(char *buffer, struct cg_text name, uint64_t ha
 static void name_nodes(const struct tree *tree)
 {
 	struct cg_names *names = tree->import->names;
-	char *buffer = cli_need(malloc(CG_MAX_NAME));
+	char *buffer = NULL;
+	size_t room = 0;
 
 	for (uint32_t i = 1; i < tree->stacks->node_count; i++) {
 		const struct stack_node *node = &tree->stacks->nodes[i];
@@ -74,6 +77,7 @@ static void name_nodes(const struct tree *tree)
 			cg_function_identity(names, stacks_place_at(tree->stacks, node->place).function);
 		const struct cg_text name = cg_name_text(names, identity.name);
 
+		buffer = cli_cover(buffer, &room, name.size + MARK_SIZE, 1);
 		block->hash =
 			hash_frame(tree->blocks[node->parent].hash, cg_name_text(names, identity.object), name);
 		identity.name = cli_need_number(cg_name_add(names, marked_name(buffer, name, block->hash)));

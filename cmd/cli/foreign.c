@@ -124,21 +124,28 @@ bool is_perf_time(struct cg_text word)
 	       take_suffix(&word, ".") && consists_of(word, is_decimal);
 }
 
+static bool starts_as_cost(struct cg_text text)
+{
+	return strchr("0123456789+-*", text.bytes[0]) != NULL;
+}
+
 /* A time, a number before an event, or an address before a symbol or its object. */
 static bool marks_perf(struct cg_text line, bool indented)
 {
+	enum { SHORTEST_ADDRESS = 12 };
 	struct cg_text rest = line, word = take_word(&rest);
 
 	if (cg_text_is(line, "# ========"))
 		return true;
-	if (indented && consists_of(word, is_hexadecimal) && !text_has(line, ";") &&
-	    !is_decimal(text_end(line)[-1]))
+	if (indented && consists_of(word, is_hexadecimal) && !text_has(line, ";") && rest.size > 0 &&
+	    !starts_as_cost(trim_start(rest)))
 		return true;
 	for (struct cg_text next; !is_comment(line) && word.size > 0; word = next) {
 		next = take_word(&rest);
 		if (is_perf_time(word) ||
 		    (consists_of(word, is_decimal) && rest.size == 0 && text_ends(next, ":")) ||
-		    (word.size >= 12 && consists_of(word, is_hexadecimal) && !text_has(line, ";")))
+		    (word.size >= SHORTEST_ADDRESS && consists_of(word, is_hexadecimal) && next.size > 0 &&
+		     !starts_as_cost(next) && !text_has(line, ";")))
 			return true;
 	}
 	return false;
@@ -162,7 +169,7 @@ static bool may_be_folded(struct cg_text line)
 	struct cg_text stack, count;
 
 	return split_folded(line, &stack, &count) && stack.size > 0 &&
-	       (text_has(stack, ";") || !strchr("0123456789+-*", stack.bytes[0]));
+	       (text_has(stack, ";") || !starts_as_cost(stack));
 }
 
 /* Folded stacks have no mark, so they are what is left. The last line may be cut anywhere. */
@@ -213,6 +220,8 @@ enum foreign_format foreign_recognise(struct cg_text opening)
 			return text_has(rest, "#") && !text_has(rest, "{lambda") ? FOREIGN_RUBY : FOREIGN_GPROF;
 		if (marks_perf(line, line.size < raw.size))
 			return FOREIGN_PERF;
+		if (!is_comment(line) && may_be_folded(line) && text_has(line, ";"))
+			break;
 	}
 	return looks_folded(opening) ? FOREIGN_FOLDED : FOREIGN_UNKNOWN;
 }

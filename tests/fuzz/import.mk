@@ -1,0 +1,2 @@
+import_FUZZ_SOURCES = $(filter-out %/main.c,$(wildcard cmd/cg-import/*.c))
+import_FUZZ_SEEDS = $(wildcard fixtures/import/$(or $(CG_FUZZ_FORMAT),*)/)
