@@ -120,7 +120,7 @@ links_the_example() {
 @test "the demo shows a regression, and succeeds" {
 	run -0 plain_make -C "$SOURCE" demo
 	has "$output" '+3.32%'
-	has "$output" 'app.c:29'
+	has "$output" 'lookup -> hash'
 }
 
 # A system with no pkg-config, whose package manager only takes notes and supplies that.
