@@ -7,8 +7,11 @@ CASES=$FIXTURES/cases
 REAL=$FIXTURES/pairs/c/before.out
 
 # Each way of showing a profile, as a command to which the file is added.
-VIEWS=(cg-inspect 'cg-inspect --summary' cg-totals 'cg-totals --inclusive --fold' 'cg-totals --by line')
-JSON_VIEWS=('cg-inspect --json' 'cg-inspect --jsonl' 'cg-totals --json --inclusive')
+VIEWS=(cg-inspect 'cg-inspect --summary' cg-totals 'cg-totals --inclusive --fold' 'cg-totals --by line'
+	'cg-calls --sites' 'cg-calls --aligned --tree' 'cg-annotate --tree=both' 'cg-diff other'
+	'cg-diff --markdown other')
+JSON_VIEWS=('cg-inspect --json' 'cg-inspect --jsonl' 'cg-totals --json --inclusive' 'cg-calls --json'
+	'cg-annotate --json' 'cg-diff --json other')
 
 # Runs a command in 1 GB of address space, with a time limit. Sanitizers need more of both.
 bounded() {
@@ -93,12 +96,16 @@ repeated() {
 	same "$(bounded cg-totals --inclusive --fold --sort inclusive --top 2 in | cut -f 4 | xargs)" \
 		'inclusive 1000000 999999'
 	same "$(bounded cg-normalize --merge in | tail -n 1)" 'totals: 1000000'
+	{ cat in && printf 'fn=f1\n1 7\n'; } >slower
+	same "$(bounded cg-diff --json in slower | jq -r '.total.Ir.delta, .causes[0].caller.function' | xargs)" '7 f1'
 }
 
 @test "a cycle of a million functions" {
 	generate 'n = 1000000; for (i = 0; i < n; i++) { self("f" i, 1); call("f" (i + 1) % n, n) }' >in
 	same "$(bounded cg-totals --inclusive --top 1 --json in | jq -c '.cycles[] | [.size, .inclusive.Ir]')" \
 		'["1000000","1000000"]'
+	has "$(bounded cg-calls --tree in)" f999
+	run -0 bounded cg-diff --limit 0 in in
 }
 
 @test "a large cycle of clones" {
@@ -171,6 +178,7 @@ repeated() {
 # Output
 
 @test "a full disk gives status 2" {
+	cp "$FIXTURES/pairs/c/after.out" other
 	for view in "${VIEWS[@]}" "${JSON_VIEWS[@]}" cg-normalize 'cg-totals --sum' 'cg-totals --help'; do
 		fails_with 'No space left' sh -c "$view '$REAL' >/dev/full"
 	done
@@ -186,7 +194,7 @@ repeated() {
 
 @test "a closed pipe ends a tool quietly, even if its parent ignores SIGPIPE" {
 	generate 'for (i = 0; i < 30000; i++) self("f" i, 1)' >in
-	for tool in cg-inspect cg-totals cg-normalize; do
+	for tool in cg-inspect cg-totals cg-normalize 'cg-diff --all --json in'; do
 		run -0 sh -c "trap '' PIPE; $tool in | head -c 1 >/dev/null"
 		same "$output" ''
 	done
@@ -267,6 +275,7 @@ is_text() {
 }
 
 @test "odd names stay text in a pipe and on a terminal" {
+	write_odd_names | head -n 1 >other
 	{ printf 'cmd: \033[2J\xff\n' && write_odd_names; } >$'in\e[2J'
 	for view in "${VIEWS[@]}"; do
 		$view in* | is_text
@@ -278,6 +287,7 @@ is_text() {
 
 @test "odd names stay text in JSON" {
 	write_odd_names >in
+	head -n 1 in >other
 	for view in "${JSON_VIEWS[@]}"; do
 		$view in | is_text
 		no_bare_numbers <text

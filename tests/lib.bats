@@ -62,5 +62,7 @@ lib_test() {
 	EOF
 	{ printf 'desc: Stacks: complete\nevents: Ir\n' && printf "fn=f'@%x\n1 1\n" {1..300}; } >stacks.cg
 	gzip -c "$FIXTURES/corpus/callgrind/vg319-cxx.out" >packed
-	lib_test failures odd.cg stacks.cg packed "$FIXTURES/cases/mutual.cg"
+	sed 's/a\.c/moved\/a.c/; s/#2/#3/; s/^calls=1/calls=2/; s/^1 5$/1 50/' odd.cg >changed.cg
+	lib_test failures odd.cg changed.cg "$FIXTURES/cases/mutual.cg" stacks.cg \
+		"$FIXTURES/corpus/callgrind/vg319-cxx-O2-toggle.out" packed "$FIXTURES"/cases/rust{A,B}.cg
 }

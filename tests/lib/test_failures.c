@@ -93,8 +93,15 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 }
 /* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
 
-struct job {
+struct side {
 	const char *path;
+	struct cg_profile *profile;
+	cg_function *view;
+	struct cg_graph *graph;
+};
+
+struct job {
+	struct side before, after;
 	struct cg_reader_options options;
 	uint64_t digest; /* of all that the job computes and writes */
 	struct cg_error error;
@@ -102,10 +109,8 @@ struct job {
 	struct cg_names *names;
 	struct cg_reader *reader;
 	struct cg_writer *writer;
-	struct cg_profile *profile;
-	cg_function *view;
-	struct cg_graph *graph;
 	struct cg_diff *diff;
+	struct cg_causes *causes;
 };
 
 static void digest(struct job *job, const void *bytes, size_t size)
@@ -128,68 +133,82 @@ static bool had_memory(struct job *job, bool succeeded)
 	return succeeded;
 }
 
-static bool start_reading(struct job *job)
+static bool start_reading(struct job *job, const struct side *side)
 {
 	cg_reader_free(job->reader);
 	job->reader = cg_reader_new(job->names, &job->options);
-	return had_memory(job, job->reader && cg_reader_add_path(job->reader, job->path));
+	return had_memory(job, job->reader && cg_reader_add_path(job->reader, side->path));
 }
 
-static bool read_profile(struct job *job)
+static bool read_folded(struct job *job, struct side *side)
 {
-	static const struct cg_profile_options options = {"all,CEst,X=2*Ir", true, CG_BIT(CG_KINDS) - 1,
+	static const struct cg_profile_options options = {"Ir,X=2*Ir", true, CG_BIT(CG_KINDS) - 1,
 	                                                  CG_BY_PLACE};
 
-	job->profile = cg_profile_read(job->reader, &options, &job->error);
-	return job->profile != NULL;
-}
-
-static bool fold(struct job *job)
-{
-	job->view = cg_profile_view(job->profile);
-	for (cg_function function = 0; job->view && function < job->profile->function_count;
-	     function++) {
-		struct cg_identity identity = cg_function_identity(job->names, function);
-
-		identity.name = cg_fold_name(job->names, identity.name);
-		job->view[function] =
-			identity.name == CG_NONE ? CG_NONE : cg_function_add(job->names, identity);
-		if (job->view[function] == CG_NONE)
-			return had_memory(job, false);
-	}
-	return had_memory(job, job->view != NULL);
-}
-
-static bool analyse(struct job *job)
-{
-	const size_t row_size = job->profile->event_count * sizeof(cg_cost);
-
-	job->graph = cg_graph_new(job->profile, job->view);
-	if (!had_memory(job, job->graph != NULL))
+	if (!start_reading(job, side))
 		return false;
-	digest(job, job->graph->inclusive, job->graph->node_count * row_size);
-	job->diff = cg_diff_new(job->profile, NULL, job->profile, job->view, &job->error);
-	if (job->diff)
-		digest(job, job->diff->after, job->diff->row_count * row_size);
-	return job->diff != NULL;
+	side->profile = cg_profile_read(job->reader, &options, &job->error);
+	if (!side->profile)
+		return false;
+	side->view = cg_profile_view(side->profile);
+	return had_memory(job, side->view && cg_fold_view(side->profile, side->view));
+}
+
+static bool make_graph(struct job *job, struct side *side)
+{
+	const size_t row_size = side->profile->event_count * sizeof(cg_cost);
+
+	side->graph = cg_graph_new(side->profile, side->view);
+	if (side->graph)
+		digest(job, side->graph->inclusive, side->graph->node_count * row_size);
+	return had_memory(job, side->graph != NULL);
+}
+
+static bool compare(struct job *job, struct side *before, struct side *after)
+{
+	if (!had_memory(job, cg_pair(before->profile, before->view, after->profile, after->view)) ||
+	    !make_graph(job, before) || !make_graph(job, after))
+		return false;
+	job->diff =
+		cg_diff_new(before->profile, before->view, after->profile, after->view, &job->error);
+	if (!job->diff)
+		return false;
+	digest(job, job->diff->after, job->diff->row_count * job->diff->event_count * sizeof(cg_cost));
+	job->causes = cg_causes_new(before->graph, after->graph, 0, CG_NONE);
+	for (uint32_t i = 0; job->causes && i < job->causes->count; i++)
+		digest(job, &job->causes->causes[i].explains, sizeof(cg_cost));
+	return had_memory(job, job->causes != NULL);
+}
+
+static bool write_twice(struct job *job, const struct side *side)
+{
+	job->writer = cg_writer_new(job->names, false, sink, job);
+	return had_memory(job, job->writer != NULL) && start_reading(job, side) &&
+	       copy_items(job->reader, job->writer, &job->error) &&
+	       cg_write_merged(job->writer, side->profile, (struct cg_merge_view){side->view},
+	                       &job->error) &&
+	       cg_write_flush(job->writer, &job->error);
+}
+
+static void free_side(const struct side *side)
+{
+	cg_graph_free(side->graph);
+	free(side->view);
+	cg_profile_free(side->profile);
 }
 
 static bool run(struct job *job)
 {
 	job->names = cg_names_new();
-	job->writer = job->names ? cg_writer_new(job->names, false, sink, job) : NULL;
 
-	const bool done = had_memory(job, job->writer != NULL) && start_reading(job) &&
-	                  copy_items(job->reader, job->writer, &job->error) && start_reading(job) &&
-	                  read_profile(job) && fold(job) && analyse(job) &&
-	                  cg_write_merged(job->writer, job->profile, (struct cg_merge_view){job->view},
-	                                  &job->error) &&
-	                  cg_write_flush(job->writer, &job->error);
+	const bool done = had_memory(job, job->names != NULL) && read_folded(job, &job->before) &&
+	                  read_folded(job, &job->after) && compare(job, &job->before, &job->after) &&
+	                  write_twice(job, &job->after);
 
+	cg_causes_free(job->causes);
 	cg_diff_free(job->diff);
-	cg_graph_free(job->graph);
-	free(job->view);
-	cg_profile_free(job->profile);
+	free_side(&job->before);
+	free_side(&job->after);
 	cg_writer_free(job->writer);
 	cg_reader_free(job->reader);
 	cg_names_free(job->names);
@@ -223,7 +242,7 @@ static void sweep(const struct job fresh, enum resource resource)
 	for (long use = 1; use == 1 || uses[resource] >= use - 1; use++) {
 		struct job job = fresh;
 
-		trying("%s with %u jobs: use %ld of resource %d", job.path, job.options.jobs, use,
+		trying("%s with %u jobs: use %ld of resource %d", job.after.path, job.options.jobs, use,
 		       resource);
 		live_blocks = uses[resource] = 0;
 		failing_use[resource] = use;
@@ -239,14 +258,14 @@ static void sweep(const struct job fresh, enum resource resource)
 	CHECK(errors > 0 || resource == THREADS);
 }
 
-/* The operands are profiles with the event Ir. */
+/* The operands are pairs of profiles with the event Ir. */
 int main(int argc, char **argv)
 {
-	CHECK(argc > 1);
-	for (int i = 1; i < argc; i++) {
+	CHECK(argc > 1 && argc % 2 == 1);
+	for (int i = 1; i < argc; i += 2) {
 		for (enum resource resource = MEMORY; resource < RESOURCES; resource++) {
-			sweep((struct job){argv[i], {.jobs = 1, .partial = true}}, resource);
-			sweep((struct job){argv[i], {.jobs = 3, .block_size = 256}}, resource);
+			sweep((struct job){{argv[i]}, {argv[i + 1]}, {.jobs = 1, .partial = true}}, resource);
+			sweep((struct job){{argv[i]}, {argv[i + 1]}, {.jobs = 3, .block_size = 256}}, resource);
 		}
 	}
 	return 0;

@@ -151,14 +151,27 @@ static void merging_is_associative(struct cg_text a, struct cg_text b, struct cg
 	free(bc.bytes);
 }
 
+static cg_function *folded_view(const struct cg_profile *profile)
+{
+	cg_function *view = cg_profile_view(profile);
+
+	CHECK(view && cg_fold_view(profile, view));
+	return view;
+}
+
 /* The rows' changes add up to the total's. Returns how many figures changed. */
-static size_t count_changes(struct cg_text one, struct cg_text other)
+static size_t count_changes(struct cg_text one, struct cg_text other, bool paired)
 {
 	struct cg_error error;
 	struct cg_names *names = cg_names_new();
 	struct cg_profile *before = profile_of(names, &one, 1, everything);
 	struct cg_profile *after = profile_of(names, &other, 1, everything);
-	struct cg_diff *diff = cg_diff_new(before, NULL, after, NULL, &error);
+	cg_function *before_view = paired ? folded_view(before) : NULL;
+	cg_function *after_view = paired ? folded_view(after) : NULL;
+
+	CHECK(!paired || cg_pair(before, before_view, after, after_view));
+
+	struct cg_diff *diff = cg_diff_new(before, before_view, after, after_view, &error);
 	size_t changes = 0;
 
 	CHECK(diff);
@@ -173,6 +186,8 @@ static size_t count_changes(struct cg_text one, struct cg_text other)
 		CHECK_COST(sum, after->total[event] - before->total[event]);
 	}
 	cg_diff_free(diff);
+	free(after_view);
+	free(before_view);
 	cg_profile_free(after);
 	cg_profile_free(before);
 	cg_names_free(names);
@@ -199,14 +214,15 @@ static void check_several(void)
 
 	for (size_t i = 0; i < COUNT(texts); i++) {
 		struct model *model = random_model(shape);
-		const struct buffer twin = random_spelling(model);
+		const struct buffer twin = signed_spelling(model);
 
 		texts[i] = signed_spelling(model);
-		CHECK(count_changes(text_in(texts[i]), text_in(twin)) == 0);
+		CHECK(count_changes(text_in(texts[i]), text_in(twin), i > 0) == 0);
 		free(twin.bytes);
 		free_model(model);
 	}
-	count_changes(text_in(texts[0]), text_in(texts[1]));
+	count_changes(text_in(texts[0]), text_in(texts[1]), false);
+	count_changes(text_in(texts[0]), text_in(texts[1]), true);
 	merging_is_associative(text_in(texts[0]), text_in(texts[1]), text_in(texts[2]));
 	for (size_t i = 0; i < COUNT(texts); i++)
 		free(texts[i].bytes);
