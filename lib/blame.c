@@ -9,10 +9,8 @@
  */
 #include <stdlib.h>
 
+#include "estimate.h"
 #include "overlay.h"
-
-/* An estimate is held to this, so that sums of them cannot overflow. */
-#define MOST_ESTIMATE ((cg_cost)1 << 94)
 
 /* In a cycle, a count that roughly follows its caller's weighs this many times less. */
 enum { FOLLOWER_DISCOUNT = 8 };
@@ -40,54 +38,6 @@ struct judge {
 	struct entry *entries, *end;
 };
 
-/* Arithmetic */
-
-static int sign(cg_cost value)
-{
-	return (value > 0) - (value < 0);
-}
-
-static cg_cost least(cg_cost a, cg_cost b)
-{
-	return a < b ? a : b;
-}
-
-static cg_cost scaled(cg_cost value, cg_cost numerator, cg_cost denominator)
-{
-	cg_cost product;
-
-	if (numerator == denominator)
-		return value;
-	if (value == 0 || numerator == 0 || denominator == 0)
-		return 0;
-	if (__builtin_mul_overflow(cg_magnitude(value), cg_magnitude(numerator / denominator),
-	                           &product) ||
-	    product > MOST_ESTIMATE)
-		return MOST_ESTIMATE * sign(value) * sign(numerator) * sign(denominator);
-	return cg_scale(value, numerator, denominator);
-}
-
-/* Gains and losses, summed apart. */
-struct tally {
-	cg_cost gains, losses;
-};
-
-static void count_in(struct tally *tally, cg_cost value)
-{
-	*(value > 0 ? &tally->gains : &tally->losses) += cg_magnitude(value);
-}
-
-static cg_cost of_sign(struct tally tally, cg_cost value)
-{
-	return value > 0 ? tally.gains : tally.losses;
-}
-
-/* What one value gives up when up to `most` of the gains cancel as much of the losses. */
-static cg_cost cancelled(struct tally tally, cg_cost most, cg_cost value)
-{
-	return scaled(value, least(most, least(tally.gains, tally.losses)), of_sign(tally, value));
-}
-
 /* Pieces */
 
 static cg_cost cost_of(const struct cg_overlay *overlay, const struct cg_piece *piece, size_t side)
@@ -95,11 +45,6 @@ static cg_cost cost_of(const struct cg_overlay *overlay, const struct cg_piece *
 	const cg_cost *costs = cg_piece_costs(overlay, piece, side);
 
 	return costs && !(cg_piece_flags(overlay, piece) & CG_WRAPPED) ? costs[overlay->event] : 0;
-}
-
-static bool is_new_or_gone(const struct cg_piece *piece)
-{
-	return (piece->edge[BEFORE] == CG_NONE) != (piece->edge[AFTER] == CG_NONE);
 }
 
 /*
@@ -130,10 +75,10 @@ static cg_cost cost_of_excess(const struct cg_overlay *overlay, const struct cg_
 {
 	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
 	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
-	const cg_cost excess = scaled(cost, after, calls) -
-	                       scaled(scaled(cost, before, calls),
-	                              cg_vertex_calls(overlay, piece->caller, AFTER),
-	                              cg_vertex_calls(overlay, piece->caller, BEFORE));
+	const cg_cost excess =
+		scaled(cost, after, calls) - scaled(scaled(cost, before, calls),
+	                                        cg_vertex_calls(overlay, piece->caller, AFTER),
+	                                        cg_vertex_calls(overlay, piece->caller, BEFORE));
 
 	return sign(excess) == sign(after - before) ? excess : 0;
 }
@@ -143,8 +88,9 @@ static bool keeps_rate(const struct cg_overlay *overlay, const struct cg_piece *
 	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
 	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
 
-	return before == after || after == scaled(before, cg_vertex_calls(overlay, piece->caller, AFTER),
-	                                          cg_vertex_calls(overlay, piece->caller, BEFORE));
+	return before == after ||
+	       after == scaled(before, cg_vertex_calls(overlay, piece->caller, AFTER),
+	                       cg_vertex_calls(overlay, piece->caller, BEFORE));
 }
 
 /* How much of the news in a call that leaves the component is down to the number of calls. */
@@ -153,7 +99,7 @@ static cg_cost claim(const struct judge *judge, const struct entry *entry)
 	const struct cg_overlay *overlay = judge->overlay;
 	const struct cg_piece *piece = entry->piece;
 
-	if (is_new_or_gone(piece))
+	if (cg_is_new_or_gone(piece))
 		return entry->news;
 	if (keeps_rate(overlay, piece))
 		return 0;
@@ -343,7 +289,8 @@ static void weigh_evidence(struct judge *judge)
 		const struct cg_piece *piece = &overlay->pieces[i];
 		const cg_cost calls = cg_piece_calls(overlay, piece, BEFORE);
 
-		if (piece->callee == CG_NONE || calls == 0 || calls != cg_piece_calls(overlay, piece, AFTER))
+		if (piece->callee == CG_NONE || calls == 0 ||
+		    calls != cg_piece_calls(overlay, piece, AFTER))
 			continue;
 
 		const cg_cost before = cost_of(overlay, piece, BEFORE);
@@ -353,19 +300,6 @@ static void weigh_evidence(struct judge *judge)
 		else if (judge->evidence[piece->callee] == UNSEEN)
 			judge->evidence[piece->callee] = STEADY;
 	}
-}
-
-/* Code that was renamed, inlined or moved out of line is a gain and a loss in one function. */
-static void offset_replacements(struct cg_piece *self, const struct cg_piece *end)
-{
-	struct tally tally = {0};
-
-	for (const struct cg_piece *piece = self; piece < end; piece++)
-		if (piece == self || is_new_or_gone(piece))
-			count_in(&tally, piece->blame);
-	for (struct cg_piece *piece = self; piece < end; piece++)
-		if (piece->blame != 0 && (piece == self || is_new_or_gone(piece)))
-			piece->offset = cancelled(tally, tally.gains, piece->blame);
 }
 
 bool cg_blame(struct cg_overlay *overlay)
@@ -383,9 +317,6 @@ bool cg_blame(struct cg_overlay *overlay)
 	for (uint32_t component = overlay->vertex_count; done && component-- > 0;)
 		if (first[component] < first[component + 1] && (done = gather(&judge, component)))
 			judge_component(&judge, judge.inflows[component]);
-	for (uint32_t vertex = 0; done && vertex < overlay->vertex_count; vertex++)
-		offset_replacements(overlay->pieces + overlay->first_piece[vertex],
-		                    overlay->pieces + overlay->first_piece[vertex + 1]);
 	free(judge.inflows);
 	free(judge.evidence);
 	cg_array_free(&judge.list);

@@ -43,9 +43,9 @@ static bool is_cause(const struct cg_overlay *overlay, const struct cg_piece *pi
 	const cg_cost calls_before = cg_piece_calls(overlay, piece, BEFORE);
 	const cg_cost calls_after = cg_piece_calls(overlay, piece, AFTER);
 	const cg_cost most = calls_before > calls_after ? calls_before : calls_after;
-	const cg_cost moved = most == 0 ? after - before
-	                                : cg_scale(after, calls_before, most) -
-	                                      cg_scale(before, calls_after, most);
+	const cg_cost moved =
+		most == 0 ? after - before
+				  : cg_scale(after, calls_before, most) - cg_scale(before, calls_after, most);
 	return piece->blame > 0 ? moved > 0 : moved < 0;
 }
 
@@ -143,7 +143,7 @@ struct cg_causes *cg_causes_new(const struct cg_graph *before, const struct cg_g
 	struct cg_overlay overlay = {{before, after}, event};
 	struct listing *listing = cg_allocate(1, sizeof *listing);
 	const bool done = listing && cg_overlay_init(&overlay, root) && cg_blame(&overlay) &&
-	                  list_causes(listing, &overlay);
+	                  cg_offset(&overlay) && list_causes(listing, &overlay);
 
 	cg_overlay_free(&overlay);
 	if (done)

@@ -37,8 +37,8 @@ static bool note_symbol(struct folder *folder, cg_function function, cg_name nam
 {
 	const struct cg_text text = cg_name_text(folder->names, name);
 	const size_t size = cg_symbol(text).size;
-	struct symbol *symbol =
-		symbol_named(folder, folder->symbol_of[function] = cg_name_start(folder->names, name, size));
+	struct symbol *symbol = symbol_named(folder, folder->symbol_of[function] =
+	                                                 cg_name_start(folder->names, name, size));
 
 	if (!symbol)
 		return false;
@@ -107,9 +107,9 @@ bool cg_fold_view(const struct cg_profile *profile, cg_function *view)
 	bool done = folder.symbol_of != NULL;
 
 	for (cg_function function = 0; done && function < profile->function_count; function++)
-		done = view[function] == CG_NONE ||
-		       note_symbol(&folder, function,
-		                   cg_function_identity(folder.names, view[function]).name);
+		done =
+			view[function] == CG_NONE ||
+			note_symbol(&folder, function, cg_function_identity(folder.names, view[function]).name);
 	for (cg_function function = 0; done && function < profile->function_count; function++)
 		done = view[function] == CG_NONE || fold_function(&folder, function, &view[function]);
 	cg_array_free(&folder.symbols);

@@ -56,9 +56,9 @@ struct cg_text cg_object_stem(struct cg_text path)
 
 /* How the names of glibc's variants go on, for x86, Arm, POWER and s390. */
 static const char *const processors[] = {
-	"_sse",  "_ssse3", "_avx",    "_evex", "_erms",  "_ia32",     "_generic", "_xsave", "_fxsave",
+	"_sse",  "_ssse3", "_avx",     "_evex", "_erms",  "_ia32",     "_generic", "_xsave", "_fxsave",
 	"_simd", "_asimd", "_advsimd", "_sve",  "_a64fx", "_thunderx", "_falkor",  "_emag",  "_kunpeng",
-	"_mops", "_mte",   "_nosimd", "_zva",  "_neon",  "_power",    "_ppc",     "_vx",    "_fma",
+	"_mops", "_mte",   "_nosimd",  "_zva",  "_neon",  "_power",    "_ppc",     "_vx",    "_fma",
 };
 
 struct cg_text cg_variant_stem(struct cg_text name)

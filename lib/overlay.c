@@ -148,11 +148,11 @@ static bool find_components(struct cg_overlay *overlay)
 		links.items[at] =
 			link < count ? overlay->pieces[link].callee : overlay->pieces[link - count].caller;
 	}
-	done = done &&
-	       cg_find_components(&overlay->components, overlay->vertex_count, links.first,
-	                          links.items) &&
-	       cg_bucket(&overlay->members, overlay->vertex_count, overlay->components.of,
-	                 overlay->vertex_count);
+	done =
+		done &&
+		cg_find_components(&overlay->components, overlay->vertex_count, links.first, links.items) &&
+		cg_bucket(&overlay->members, overlay->vertex_count, overlay->components.of,
+	              overlay->vertex_count);
 	cg_buckets_free(&links);
 	return done;
 }
@@ -175,8 +175,8 @@ static void mark_scope(struct cg_overlay *overlay)
 			const uint32_t vertex = members->items[at];
 
 			overlay->vertices[vertex].in_scope = true;
-			for (uint32_t i = overlay->first_piece[vertex] + 1; i < overlay->first_piece[vertex + 1];
-			     i++)
+			for (uint32_t i = overlay->first_piece[vertex] + 1;
+			     i < overlay->first_piece[vertex + 1]; i++)
 				overlay->vertices[overlay->pieces[i].callee].in_scope = true;
 		}
 	}

@@ -1,6 +1,6 @@
 /*
  * Two call graphs laid over each other. overlay.c builds that, blame.c shares out the change in
- * cost over it, and causes.c lists the result.
+ * cost over it, offset.c nets what was replaced, and causes.c lists the result.
  */
 #ifndef CG_OVERLAY_H
 #define CG_OVERLAY_H
@@ -43,15 +43,20 @@ void cg_overlay_free(struct cg_overlay *overlay);
 /* How often the vertex was called on that side. */
 cg_cost cg_vertex_calls(const struct cg_overlay *overlay, uint32_t vertex, size_t side);
 /* For a self cost, that is how often its function was called. */
-cg_cost cg_piece_calls(const struct cg_overlay *overlay, const struct cg_piece *piece,
-                      size_t side);
+cg_cost cg_piece_calls(const struct cg_overlay *overlay, const struct cg_piece *piece, size_t side);
 /* The graph's flags for the piece's edge, of both sides together. */
 uint32_t cg_piece_flags(const struct cg_overlay *overlay, const struct cg_piece *piece);
 /* A row of costs, or NULL. Calls that re-enter have no sound cost, and give their callee's. */
 const cg_cost *cg_piece_costs(const struct cg_overlay *overlay, const struct cg_piece *piece,
-                             size_t side);
+                              size_t side);
 
-/* Sets each piece's blame and offset. */
+static inline bool cg_is_new_or_gone(const struct cg_piece *piece)
+{
+	return (piece->edge[BEFORE] == CG_NONE) != (piece->edge[AFTER] == CG_NONE);
+}
+
+/* These set each piece's blame, and then its offset. */
 bool cg_blame(struct cg_overlay *overlay);
+bool cg_offset(struct cg_overlay *overlay);
 
 #endif

@@ -27,11 +27,22 @@ static void release_side(struct side *side)
 	free(side->view);
 }
 
+static cg_function *view_of(const struct request *request, const struct cg_profile *profile)
+{
+	cg_function *view = cli_need(cg_profile_view(profile));
+
+	if (request->folds && !cg_fold_view(profile, view))
+		cli_fail_memory();
+	for (cg_function function = 0; function < profile->function_count; function++)
+		if (view[function] != CG_NONE)
+			view[function] = cli_shown_function(request->cli, view[function], false);
+	return view;
+}
+
 static void pair_sides(const struct request *request, struct side *sides)
 {
-	request->cli->fold |= !request->exact;
 	for (size_t i = 0; i < SIDES; i++)
-		sides[i].view = cli_view(request->cli, sides[i].profile);
+		sides[i].view = view_of(request, sides[i].profile);
 	if (!request->exact && !cg_pair(sides[BEFORE].profile, sides[BEFORE].view, sides[AFTER].profile,
 	                                sides[AFTER].view))
 		cli_fail_memory();
@@ -67,7 +78,8 @@ static void filter_sides(const struct request *request, struct comparison *compa
 	if (!request->root && (sides[BEFORE].counted || sides[AFTER].counted))
 		cli_check_patterns(request->cli);
 	for (size_t i = 0; i < SIDES; i++) {
-		const char *problem = sides[i].counted ? "has no cost that the filters leave" : "collected nothing";
+		const char *problem =
+			sides[i].counted ? "has no cost that the filters leave" : "collected nothing";
 
 		if (sides[i].counted && left[i])
 			continue;
@@ -112,7 +124,8 @@ static void list_rows(const struct request *request, struct comparison *comparis
 static void list_objects(struct comparison *comparison, const struct cg_diff *diff)
 {
 	const size_t events = comparison->event_count;
-	struct cg_table *sums = cli_need(cg_table_new(sizeof(cg_name), SIDES * events * sizeof(cg_cost)));
+	struct cg_table *sums =
+		cli_need(cg_table_new(sizeof(cg_name), SIDES * events * sizeof(cg_cost)));
 
 	for (uint32_t i = 0; i < diff->row_count; i++) {
 		const cg_name object = cg_function_identity(comparison->names, diff->functions[i]).object;

@@ -22,7 +22,7 @@ struct limit {
 
 struct request {
 	struct cli *cli;
-	bool exact, all;
+	bool exact, folds, all;
 	const char *root;
 	struct limit *limits;
 	size_t limit_count;
@@ -83,9 +83,9 @@ struct side {
 	cg_function *view;
 	struct cg_graph *graph;
 
-	bool counted;        /* some recorded event is not 0 */
-	bool dumps_at_fork;  /* Callgrind ran with --dump-before=fork */
-	bool forked;         /* two processes ran one command */
+	bool counted;          /* some recorded event is not 0 */
+	bool dumps_at_fork;    /* Callgrind ran with --dump-before=fork */
+	bool forked;           /* two processes ran one command */
 	struct cg_table *pids; /* the name of a command to that of its first pid */
 	struct cg_names *names;
 };

@@ -43,8 +43,9 @@ static void pick_causes(const struct request *request, const struct comparison *
 	       (causes[turn].change->explains > 0) == (causes[0].change->explains > 0))
 		turn++;
 	while (along + against < most && along + against < count) {
-		const bool goes_on = along < turn && (turn + against == count ||
-		                                      size_of(&causes[along]) >= size_of(&causes[turn + against]));
+		const bool goes_on =
+			along < turn && (turn + against == count ||
+		                     size_of(&causes[along]) >= size_of(&causes[turn + against]));
 		const cg_cost size = size_of(&causes[goes_on ? along : turn + against]);
 
 		if (request->top == 0 && 100 * size <= LEAST_CAUSE_PERCENT * size_of(causes))
@@ -152,7 +153,7 @@ static const char *per_call(cg_cost cost, cg_cost calls)
 {
 	const cg_cost tenths = cg_scale(cost, 10, calls);
 
-	if (tenths < 0 || tenths >= 1000 || tenths % 10 == 0)
+	if (tenths < 0 || tenths >= 1000 || cost % calls == 0)
 		return grouped(cost / calls);
 	return cli_format("%s.%d", grouped(tenths / 10), (int)(tenths % 10));
 }
@@ -228,11 +229,10 @@ const char *sites_of(const struct comparison *comparison, const struct cause *ca
 
 		if (!is_among_likeliest(cause, site))
 			continue;
-		text = cli_format("%s%s%s%s%ju", text, *text ? ", " : "",
-		                  site->file == file
-		                      ? ""
-		                      : base_name(cg_name_text(comparison->names, site->file)).bytes,
-		                  site->file == file ? "" : ":", (uintmax_t)site->line);
+		text = cli_format(
+			"%s%s%s%s%ju", text, *text ? ", " : "",
+			site->file == file ? "" : base_name(cg_name_text(comparison->names, site->file)).bytes,
+			site->file == file ? "" : ":", (uintmax_t)site->line);
 		file = site->file;
 	}
 	return cause->site_count > MOST_SITES
@@ -242,7 +242,8 @@ const char *sites_of(const struct comparison *comparison, const struct cause *ca
 
 const char *suite_summary(const struct request *request, const struct suite *suite)
 {
-	const char *noun = cli_format("%s benchmark%s", grouped(suite->compared), plural(suite->compared));
+	const char *noun =
+		cli_format("%s benchmark%s", grouped(suite->compared), plural(suite->compared));
 
 	if (suite->failed > 0)
 		return cli_format("%s of %s over a limit", grouped(suite->failed), noun);

@@ -147,7 +147,8 @@ void print_suite_json(const struct suite *suite, struct out *out)
 
 		json_open_row(&json);
 		json_string(&json, "name", benchmark->name);
-		json_string(&json, "status", benchmark->comparison ? "compared" : one_sided(benchmark->sides));
+		json_string(&json, "status",
+		            benchmark->comparison ? "compared" : one_sided(benchmark->sides));
 		if (benchmark->comparison)
 			put_comparison(&json, benchmark->comparison);
 		json_close(&json, '}');

@@ -53,6 +53,8 @@ static void settle(struct request *request, bool markdown, const char *top)
 		cli_note("--partial is ignored, since a limit must not pass on a damaged profile");
 		cli->reading.partial = false;
 	}
+	request->folds = cli->fold || !request->exact;
+	cli->fold = false; /* whole profiles are folded at once, before any renaming */
 	if (top && strcmp(top, "all") != 0)
 		request->top = cli_number("--top", top, 1, UINT32_MAX);
 	else if (top || request->all)
@@ -97,7 +99,8 @@ int main(int argc, char **argv)
 	settle(&request, markdown, top);
 
 	struct out *out = out_stdout();
-	const bool failed = each ? run_suite(&request, markdown, out) : run_pair(&request, markdown, out);
+	const bool failed =
+		each ? run_suite(&request, markdown, out) : run_pair(&request, markdown, out);
 	out_close(out);
 	return failed ? STATUS_LIMIT : STATUS_OK;
 }

@@ -45,9 +45,9 @@ __attribute__((format(printf, 2, 3))) static void put(struct page *page, const c
 static const char *entity_of(char c)
 {
 	static const char *const entities[] = {
-		['|'] = "&vert;",  ['`'] = "&grave;", ['<'] = "&lt;",     ['>'] = "&gt;",
-		['@'] = "&commat;", ['#'] = "&num;",   ['&'] = "&amp;",    ['*'] = "&ast;",
-		['_'] = "&lowbar;", ['['] = "&lsqb;",  ['\\'] = "&bsol;",  ['~'] = "&#126;",
+		['|'] = "&vert;",   ['`'] = "&grave;", ['<'] = "&lt;",    ['>'] = "&gt;",
+		['@'] = "&commat;", ['#'] = "&num;",   ['&'] = "&amp;",   ['*'] = "&ast;",
+		['_'] = "&lowbar;", ['['] = "&lsqb;",  ['\\'] = "&bsol;", ['~'] = "&#126;",
 		['$'] = "&dollar;",
 	};
 

@@ -13,7 +13,8 @@ static void watch_process(struct side *side, const struct cg_part *part)
 {
 	const cg_name command = name_of(side->names, part->command);
 	const cg_name pid = name_of(side->names, part->pid);
-	cg_name *first = cg_table_value(side->pids, cli_need_number(cg_table_add(side->pids, &command)));
+	cg_name *first =
+		cg_table_value(side->pids, cli_need_number(cg_table_add(side->pids, &command)));
 
 	side->forked |= *first != 0 && *first != pid;
 	*first = pid;
@@ -59,15 +60,19 @@ static void note_header(struct comparison *comparison, const struct side *sides,
 		                      *before ? before : "none", *after ? after : "none"));
 }
 
-/* Every program has a few nameless functions, so this looks for a thousandth of the cost. */
+/* Every program has a few nameless functions, so a thousandth of the cost must come and go. */
 static bool has_stray_addresses(const struct comparison *comparison, const struct side *after)
 {
-	cg_cost moved = 0;
+	const cg_cost least = cg_magnitude(after->profile->total[comparison->lead]) / 1000;
+	cg_cost costs[(CG_BEFORE | CG_AFTER) + 1] = {0};
 
-	for (size_t i = 0; i < comparison->row_count; i++)
-		if (cg_text_starts(cg_function_name(comparison->names, comparison->rows[i].function), "0x"))
-			moved += cg_magnitude(row_change(&comparison->rows[i], comparison->lead));
-	return moved > cg_magnitude(after->profile->total[comparison->lead]) / 1000;
+	for (size_t i = 0; i < comparison->row_count; i++) {
+		const struct row *row = &comparison->rows[i];
+
+		if (cg_text_starts(cg_function_name(comparison->names, row->function), "0x"))
+			costs[row->sides] += cg_magnitude(row_change(row, comparison->lead));
+	}
+	return costs[CG_BEFORE] > least && costs[CG_AFTER] > least;
 }
 
 void add_notes(const struct request *request, struct comparison *comparison,
@@ -75,7 +80,8 @@ void add_notes(const struct request *request, struct comparison *comparison,
 {
 	const char *creator = header_value(sides[AFTER].profile, "creator", "callgrind");
 
-	note_header(comparison, sides, "creator", "", creator ? "Valgrind version" : "profiler version");
+	note_header(comparison, sides, "creator", "",
+	            creator ? "Valgrind version" : "profiler version");
 	note_header(comparison, sides, "desc", "I1 cache:", "I1 cache geometry");
 	note_header(comparison, sides, "desc", "D1 cache:", "D1 cache geometry");
 	note_header(comparison, sides, "desc", "LL cache:", "LL cache geometry");

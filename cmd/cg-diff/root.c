@@ -8,9 +8,9 @@ static bool matches(const struct request *request, cg_function function, bool lo
 {
 	const struct cg_names *names = request->cli->names;
 	const struct cg_text name = cg_function_name(names, function);
-	const bool named = loosely ? cg_text_starts(name, request->root) &&
-	                                 name.bytes[strlen(request->root)] == '('
-	                           : cli_matches(request->root, CLI_FUNCTION, name);
+	const bool named =
+		loosely ? cg_text_starts(name, request->root) && name.bytes[strlen(request->root)] == '('
+				: cli_matches(request->root, CLI_FUNCTION, name);
 
 	return named && cli_selects(request->cli, cg_function_identity(names, function));
 }

@@ -17,7 +17,8 @@ static int is_visible(const struct dirent *entry)
 
 static char *path_in(const char *directory, const char *name)
 {
-	return cli_format("%s%s%s", directory, directory[strlen(directory) - 1] == '/' ? "" : "/", name);
+	return cli_format("%s%s%s", directory, directory[strlen(directory) - 1] == '/' ? "" : "/",
+	                  name);
 }
 
 static struct cli_list list_directory(const char *directory)

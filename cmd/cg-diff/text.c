@@ -68,10 +68,9 @@ static void put_verdict(struct out *out, bool failed)
 static size_t put_change(struct out *out, const char *label, cg_cost before, cg_cost after)
 {
 	const char *head = cli_format(" %s -> %s  ", grouped(before), grouped(after));
-	const char *change =
-		before == after ? "no change"
-						: cli_format("%s (%s)", signed_percent(before, after),
-	                                 signed_count(after - before));
+	const char *change = before == after ? "no change"
+	                                     : cli_format("%s (%s)", signed_percent(before, after),
+	                                                  signed_count(after - before));
 
 	put_styled(out, STYLE_BOLD, label);
 	out_string(out, head);
@@ -86,8 +85,9 @@ static void put_total(const struct comparison *comparison, size_t event, struct 
 	                       ? NULL
 	                       : fitted(cg_function_name(comparison->names, comparison->root),
 	                                room_after(out, 2 * out->width / 3));
-	const size_t used = put_change(out, root ? cli_format("%s in %s", name, root) : name,
-	                               comparison->total[BEFORE][event], comparison->total[AFTER][event]);
+	const size_t used =
+		put_change(out, root ? cli_format("%s in %s", name, root) : name,
+	               comparison->total[BEFORE][event], comparison->total[AFTER][event]);
 
 	if (comparison->check_count == 0 && event == comparison->lead)
 		limits = "no limit set";
@@ -120,9 +120,9 @@ static void put_notes(const struct comparison *comparison, const char *benchmark
 {
 	for (size_t i = 0; i < comparison->notes.count; i++) {
 		put_styled(out, STYLE_YELLOW, "note: ");
-		put_wrapped(out, VERDICT_WIDTH,
-		            cli_format("%s%s%s", benchmark, *benchmark ? ": " : "",
-		                       comparison->notes.items[i]));
+		put_wrapped(
+			out, VERDICT_WIDTH,
+			cli_format("%s%s%s", benchmark, *benchmark ? ": " : "", comparison->notes.items[i]));
 	}
 }
 
@@ -149,8 +149,17 @@ static void put_figures(struct table *table, cg_cost before, cg_cost after)
 	table_number(table, after);
 }
 
-static void put_objects(const struct comparison *comparison, const struct digest *digest,
-                        struct out *out)
+/* Under --exact, directories may be all that tells two rows apart. */
+static void put_path(const struct request *request, const struct comparison *comparison,
+                     cg_name name, struct table *table)
+{
+	const struct cg_text path = cg_name_text(comparison->names, name);
+
+	table_text(table, request->exact || request->top > 0 ? path : base_name(path));
+}
+
+static void put_objects(const struct request *request, const struct comparison *comparison,
+                        const struct digest *digest, struct out *out)
 {
 	struct table *table = open_table(out, comparison->names, "change");
 
@@ -160,9 +169,8 @@ static void put_objects(const struct comparison *comparison, const struct digest
 		const struct row *row = &digest->objects[i];
 
 		put_figures(table, row->before[comparison->lead], row->after[comparison->lead]);
-		table_text(table, base_name(cg_name_text(
-							  comparison->names,
-							  cg_function_identity(comparison->names, row->function).object)));
+		put_path(request, comparison, cg_function_identity(comparison->names, row->function).object,
+		         table);
 	}
 	table_finish(table);
 }
@@ -173,19 +181,19 @@ static void put_rows(const struct request *request, const struct comparison *com
 	struct table *table = open_table(out, comparison->names, "change");
 
 	table_column(table, "limit", TABLE_WORD);
-	table_column(table, comparison->root == CG_NONE ? "function (self cost)" : "function (self, whole run)",
-	             TABLE_NAME);
+	table_column(
+		table, comparison->root == CG_NONE ? "function (self cost)" : "function (self, whole run)",
+		TABLE_NAME);
 	table_column(table, "file", TABLE_PATH);
 	for (size_t i = 0; i < digest->row_count; i++) {
 		const struct row *row = &digest->rows[i];
 		const struct cg_identity identity = cg_function_identity(comparison->names, row->function);
-		const struct cg_text file = cg_name_text(comparison->names, identity.file);
 
 		put_figures(table, row->before[comparison->lead], row->after[comparison->lead]);
 		table_style(table, STYLE_BOLD ";" STYLE_RED);
 		table_string(table, row->exceeds ? "over" : "");
 		table_name(table, identity.name);
-		table_text(table, request->exact || request->top > 0 ? file : base_name(file));
+		put_path(request, comparison, identity.file, table);
 	}
 	table_finish(table);
 	if (digest->more_rows > 0) {
@@ -233,9 +241,9 @@ static void put_causes(const struct comparison *comparison, const struct digest 
 		const char *sites = sites_of(comparison, &digest->causes[i]);
 		const cg_name home = cg_function_identity(comparison->names, change->caller).file;
 		const char *file = base_name(cg_name_text(comparison->names, home)).bytes;
-		const char *place = *sites                           ? cli_format(", at %s", sites)
+		const char *place = *sites                              ? cli_format(", at %s", sites)
 		                    : *file && strcmp(file, "???") != 0 ? cli_format(", in %s", file)
-		                                                     : "";
+		                                                        : "";
 
 		put_styled(out, style_of(change->explains),
 		           cli_format("%*s  ", (int)width, signed_count(change->explains)));
@@ -277,7 +285,7 @@ void print_text(const struct request *request, const struct comparison *comparis
 	put_totals(comparison, out);
 	put_notes(comparison, "", out);
 	if (digest.object_count > 0)
-		put_objects(comparison, &digest, out);
+		put_objects(request, comparison, &digest, out);
 	if (digest.cause_count > 0)
 		put_causes(comparison, &digest, out);
 	if (digest.row_count > 0)

@@ -11,6 +11,8 @@
 struct build {
 	const struct cg_profile *profile;
 	const cg_function *functions;
+	uint32_t name_count;
+	bool *is_file; /* by cg_name */
 	cg_name program;
 	struct cg_text directory; /* with its last slash; empty if unknown */
 };
@@ -30,9 +32,9 @@ static struct cg_identity identity_of(const struct build *build, cg_function fun
 /* Absolute, and not installed with the system or a compiler. */
 static bool is_local(struct cg_text path)
 {
-	static const char *const installed[] = {"/usr/include/", "/usr/lib",       "/usr/share/",
-	                                        "/usr/local/lib", "/usr/local/include/", "/usr/bin/",
-	                                        "/lib",           "/rustc/",        "/usr/src/debug/"};
+	static const char *const installed[] = {
+		"/usr/include/", "/usr/lib", "/usr/share/", "/usr/local/lib", "/usr/local/include/",
+		"/usr/bin/",     "/lib",     "/rustc/",     "/usr/src/debug/"};
 
 	for (size_t i = 0; i < COUNT_OF(installed); i++)
 		if (cg_text_starts(path, installed[i]))
@@ -117,10 +119,23 @@ static cg_name without_directory(const struct build *build, cg_name name, bool a
 	return name;
 }
 
+/* A relative path that the profile already holds is another file, and must stay apart. */
+static cg_name file_without_directory(const struct build *build, cg_name file)
+{
+	const cg_name shorter = without_directory(build, file, false);
+
+	if (shorter == file || shorter >= build->name_count || !build->is_file[shorter])
+		return shorter;
+	return add_name(build, cg_text_of(cli_format("./%s", text_of(build, shorter).bytes)));
+}
+
 void drop_build_directory(const struct cg_profile *profile, cg_function *functions)
 {
-	struct build build = {profile, functions};
+	struct build build = {profile, functions, cg_name_count(profile->names)};
 
+	build.is_file = cli_allocate(build.name_count, sizeof *build.is_file);
+	for (cg_function function = 0; function < profile->function_count; function++)
+		build.is_file[identity_of(&build, function).file] = true;
 	find_start(&build);
 	for (cg_function function = 0; function < profile->function_count; function++)
 		if (identity_of(&build, function).object == build.program)
@@ -135,7 +150,7 @@ void drop_build_directory(const struct cg_profile *profile, cg_function *functio
 		const struct cg_identity own = identity_of(&build, function);
 		const struct cg_identity kept = {
 			own.object == build.program ? program : without_directory(&build, own.object, false),
-			without_directory(&build, own.file, false),
+			file_without_directory(&build, own.file),
 			without_directory(&build, own.name, true),
 		};
 

@@ -50,7 +50,8 @@ static void write_stream(struct cli *cli, struct cg_writer *writer)
 }
 
 /* Stack nodes stay apart, and a function that the filters leave out can still be called. */
-static struct cg_merge_view merge_view(struct cli *cli, const struct cg_profile *profile, bool baseline)
+static struct cg_merge_view merge_view(struct cli *cli, const struct cg_profile *profile,
+                                       bool baseline)
 {
 	cg_function *functions = cli_allocate(profile->function_count, sizeof *functions);
 	bool *left_out = cli_allocate(profile->function_count, sizeof *left_out);
@@ -84,8 +85,10 @@ static void write_merged(struct cli *cli, struct cg_writer *writer, bool baselin
 		.detail_by = baseline ? 0 : CG_BY_PLACE,
 	};
 	struct cg_profile *profile = cli_load(cli, cli->operands, options);
-	const bool alters = baseline || cli_renames(cli) || cli_has_selects(cli) || cli_has_excludes(cli);
-	const struct cg_merge_view view = alters ? merge_view(cli, profile, baseline) : (struct cg_merge_view){0};
+	const bool alters =
+		baseline || cli_renames(cli) || cli_has_selects(cli) || cli_has_excludes(cli);
+	const struct cg_merge_view view =
+		alters ? merge_view(cli, profile, baseline) : (struct cg_merge_view){0};
 	struct cg_error error;
 
 	if (baseline)
