@@ -9,7 +9,7 @@ enum {
 	SMALL_SCREEN = 24,
 	LARGE_SCREEN = 40,
 	OBJECT_LINES = 3,
-	LEAST_ROWS = 3,
+	LEAST_ROWS = 2,
 	VERDICT_WIDTH = 6,
 	LEAST_NAME = 12
 };
@@ -224,8 +224,19 @@ static void put_call(const struct cg_names *names, const struct cg_cause *change
 	put_styled(out, STYLE_BOLD, fitted(callee, room - text_width(from)));
 }
 
-static void put_causes(const struct comparison *comparison, const struct digest *digest,
-                       struct out *out)
+static const char *details_of(const struct comparison *comparison, const struct cause *cause)
+{
+	const char *story = story_of(comparison, cause->change, "->");
+	const char *sites = sites_of(comparison, cause);
+	const cg_name home = cg_function_identity(comparison->names, cause->change->caller).file;
+	const char *file = base_name(cg_name_text(comparison->names, home)).bytes;
+
+	if (*sites)
+		return cli_format("%s, at %s", story, sites);
+	return *file && strcmp(file, "???") != 0 ? cli_format("%s, in %s", story, file) : story;
+}
+
+static size_t estimate_width(const struct digest *digest)
 {
 	size_t width = strlen("estimate");
 
@@ -233,23 +244,25 @@ static void put_causes(const struct comparison *comparison, const struct digest 
 		const size_t own = strlen(signed_count(digest->causes[i].change->explains));
 		width = own > width ? own : width;
 	}
+	return width;
+}
+
+static void put_causes(const struct comparison *comparison, const struct digest *digest,
+                       struct out *out)
+{
+	const size_t width = estimate_width(digest);
+
 	out_char(out, '\n');
 	put_styled(out, STYLE_BOLD, cli_format("%*s  cause", (int)width, "estimate"));
 	out_char(out, '\n');
 	for (size_t i = 0; i < digest->cause_count; i++) {
 		const struct cg_cause *change = digest->causes[i].change;
-		const char *sites = sites_of(comparison, &digest->causes[i]);
-		const cg_name home = cg_function_identity(comparison->names, change->caller).file;
-		const char *file = base_name(cg_name_text(comparison->names, home)).bytes;
-		const char *place = *sites                              ? cli_format(", at %s", sites)
-		                    : *file && strcmp(file, "???") != 0 ? cli_format(", in %s", file)
-		                                                        : "";
 
 		put_styled(out, style_of(change->explains),
 		           cli_format("%*s  ", (int)width, signed_count(change->explains)));
 		put_call(comparison->names, change, room_after(out, width + 2), out);
 		out_format(out, "\n%*s", (int)width + 4, "");
-		put_wrapped(out, width + 4, cli_format("%s%s", story_of(comparison, change, "->"), place));
+		put_wrapped(out, width + 4, details_of(comparison, &digest->causes[i]));
 	}
 }
 
@@ -264,9 +277,12 @@ static struct digest fit_screen(const struct request *request, const struct comp
 	                                                   : out->height;
 	const size_t causes = (height - SMALL_SCREEN) / 4 + 3;
 	const struct digest first = digest_of(request, comparison, OBJECT_LINES, causes, 0);
-	const size_t used = 9 + comparison->event_count * (comparison->root == CG_NONE ? 1 : 2) +
-	                    2 * comparison->notes.count + first.object_count + 2 * first.cause_count;
+	size_t used = 9 + comparison->event_count * (comparison->root == CG_NONE ? 1 : 2) +
+	              2 * comparison->notes.count + first.object_count + 2 * first.cause_count;
 
+	for (size_t i = 0; i < first.cause_count; i++)
+		used += strlen(details_of(comparison, &first.causes[i])) >
+		        room_after(out, estimate_width(&first) + 4);
 	return digest_of(request, comparison, OBJECT_LINES, causes,
 	                 height > used + LEAST_ROWS ? height - used : LEAST_ROWS);
 }
@@ -279,9 +295,9 @@ static void choose_width(const struct request *request, struct out *out)
 
 void print_text(const struct request *request, const struct comparison *comparison, struct out *out)
 {
-	const struct digest digest = fit_screen(request, comparison, out);
-
 	choose_width(request, out);
+
+	const struct digest digest = fit_screen(request, comparison, out);
 	put_totals(comparison, out);
 	put_notes(comparison, "", out);
 	if (digest.object_count > 0)

@@ -39,7 +39,7 @@ static bool is_local(struct cg_text path)
 	for (size_t i = 0; i < COUNT_OF(installed); i++)
 		if (cg_text_starts(path, installed[i]))
 			return false;
-	return cg_text_starts(path, "/");
+	return cg_text_starts(path, "/") && !cg_text_starts(base_name(path), "vgpreload_");
 }
 
 static struct cg_text directory_of(struct cg_text path)
@@ -56,35 +56,40 @@ static struct cg_text shared_directory(struct cg_text a, struct cg_text b)
 	return directory_of((struct cg_text){a.bytes, size});
 }
 
-/* How well a function shows where the build is. */
-static int merit(const struct build *build, struct cg_identity identity)
+/* Signs of where the build is, from weak to strong. */
+enum sign { NO_SIGN, SOME_OBJECT, SOME_FILE, MAIN_ELSEWHERE, PROGRAM, MAIN_FILE };
+
+static enum sign sign_of(const struct build *build, struct cg_identity identity)
 {
-	const struct cg_text name = text_of(build, identity.name);
-	const bool is_main = cg_text_is(name, "main") || cg_text_is(name, "{main}") ||
-	                     cg_text_is(name, "main.main") || cg_text_starts(name, "main'");
+	const struct cg_text name = cg_symbol(text_of(build, identity.name));
+	const bool is_main =
+		cg_text_is(name, "main") || cg_text_is(name, "{main}") || cg_text_is(name, "main.main");
 
 	if (is_local(text_of(build, identity.file)))
-		return is_main ? 4 : 2;
-	return is_local(text_of(build, identity.object)) ? (is_main ? 3 : 1) : 0;
+		return is_main ? MAIN_FILE : SOME_FILE;
+	if (!is_local(text_of(build, identity.object)))
+		return is_main ? MAIN_ELSEWHERE : NO_SIGN;
+	return is_main || cg_text_is(name, "(below main)") ? PROGRAM : SOME_OBJECT;
 }
 
 static void find_start(struct build *build)
 {
 	struct cg_text start = cg_text_of("");
-	int best = 0;
+	enum sign best = NO_SIGN;
 
 	for (cg_function function = 0; function < build->profile->function_count; function++) {
 		const struct cg_identity identity = identity_of(build, function);
-		const int own = merit(build, identity);
-		const struct cg_text path = text_of(build, own % 2 ? identity.object : identity.file);
+		const enum sign own = sign_of(build, identity);
+		const struct cg_text path =
+			text_of(build, own == SOME_OBJECT || own == PROGRAM ? identity.object : identity.file);
 
-		if (own > best || (own == best && own > 0 && cg_text_compare(path, start) < 0)) {
+		if (own > best || (own == best && own != NO_SIGN && cg_text_compare(path, start) < 0)) {
 			best = own;
 			start = path;
 			build->program = identity.object;
 		}
 	}
-	build->directory = directory_of(start);
+	build->directory = best == MAIN_ELSEWHERE ? cg_text_of("") : directory_of(start);
 }
 
 /* Packages in a hidden directory, such as ~/.cargo, are no part of the build. */
