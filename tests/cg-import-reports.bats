@@ -73,6 +73,13 @@ agrees() {
 	same "$(costs <report.txt)" "$(lines_of 'f 3000 4000 2' 'g 1000 1000 0')"
 }
 
+@test "BSD's row for the profiler itself is read" {
+	lines_of 'granularity: each sample hit covers 4 byte(s) for 0.02% of 4.00 seconds' \
+		' time   seconds   seconds    calls  ms/call  ms/call  name' \
+		' 75.0 3.00 3.00 0 100.00% _mcount [1]' ' 25.0 4.00 1.00 4 250.00 250.00 f [2]' >report.txt
+	same "$(costs <report.txt)" "$(lines_of '_mcount 3000000 3000000 0' 'f 1000000 1000000 4')"
+}
+
 @test "names that look like ids or marks stay apart" {
 	lines_of 'Flat profile:' ' time seconds seconds calls s/call s/call name' \
 		" 50.00 2.00 2.00 f'2" ' 25.00 3.00 1.00 f' ' 25.00 4.00 1.00 (7)' >report.txt

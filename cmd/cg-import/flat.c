@@ -5,7 +5,8 @@
 static int32_t exponent_of(struct cg_text unit)
 {
 	static const char prefixes[] = "afpnum KMGT";
-	const char *prefix = unit.size == 2 ? memchr(prefixes, unit.bytes[0], strlen(prefixes)) : NULL;
+	const char *prefix =
+		unit.size == 2 ? memchr(prefixes, unit.bytes[0], sizeof prefixes - 1) : NULL;
 
 	return prefix ? 3 * (int32_t)(prefix - strchr(prefixes, ' ')) : 0;
 }
@@ -24,15 +25,23 @@ bool is_flat_row(struct cg_text line)
 {
 	struct figure figure;
 
-	return take_figure(&line, &figure) && is_decimal(line.size > 0 ? *trim_start(line).bytes : '0');
+	return take_figure(&line, &figure) && (line.size == 0 || is_decimal(*trim_start(line).bytes));
 }
 
 /* The call columns are blank for a function whose calls were not counted. */
 static bool take_calls(const struct flat *flat, struct cg_text *line, struct flat_row *row)
 {
-	return !take_count(line, &row->calls) ||
-	       ((flat->per_call_columns < 1 || take_figure(line, &row->self_per_call)) &&
-	        (flat->per_call_columns < 2 || take_figure(line, &row->total_per_call)));
+	if (!take_count(line, &row->calls))
+		return true;
+
+	/* BSD's gprof gives the routines of the profiler itself no calls, and a percentage. */
+	struct cg_text rest = *line;
+	if (row->calls == 0 && text_ends(take_word(&rest), "%")) {
+		*line = rest;
+		return true;
+	}
+	return (flat->per_call_columns < 1 || take_figure(line, &row->self_per_call)) &&
+	       (flat->per_call_columns < 2 || take_figure(line, &row->total_per_call));
 }
 
 void flat_read_row(struct import *import, struct flat *flat, struct cg_text line)

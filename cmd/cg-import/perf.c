@@ -2,27 +2,13 @@
 #include <stdlib.h>
 
 #include "perf_line.h"
+#include "perf_memo.h"
 #include "stacks.h"
 
 #define SAMPLES "samples"
 
-enum {
-	MEMO_BYTES = 16 << 20,
-	SAMPLES_COLUMN = CG_MAX_EVENTS - 1 /* until all events are known */
-};
-
-struct frame {
-	uint64_t address;
-	uint32_t place;
-	bool has_object, inlined;
-};
-
-/* Frame lines repeat, so each is parsed once. The memo starts afresh when it is full. */
-struct memo {
-	struct cg_names *lines;
-	struct frame *frames;
-	size_t count, bytes;
-};
+/* Where samples are counted until all events are known. */
+enum { SAMPLES_COLUMN = CG_MAX_EVENTS - 1 };
 
 struct sample {
 	bool open;
@@ -48,52 +34,6 @@ struct perf {
 
 /* Frames */
 
-static void clear_memo(struct memo *memo)
-{
-	cg_names_free(memo->lines);
-	free(memo->frames);
-	*memo = (struct memo){0};
-}
-
-static bool parse_frame(struct perf *perf, struct cg_text text, struct frame *frame)
-{
-	struct perf_frame parsed;
-
-	if (!parse_perf_frame(text, &parsed))
-		return false;
-
-	const struct place place = {stacks_function(perf->import, parsed.object, parsed.symbol)};
-	*frame = (struct frame){parsed.address, stacks_place(perf->stacks, place), parsed.has_object,
-	                        parsed.inlined};
-	return true;
-}
-
-static bool recall_frame(struct perf *perf, struct cg_text text, struct frame *frame)
-{
-	struct memo *memo = &perf->memo;
-
-	if (memo->bytes > MEMO_BYTES)
-		clear_memo(memo);
-	if (!memo->lines)
-		memo->lines = cli_need(cg_names_new());
-
-	const cg_name number = cg_name_add(memo->lines, text);
-	if (number == CG_NONE)
-		return parse_frame(perf, text, frame);
-	if (number <= memo->count) {
-		*frame = memo->frames[number - 1];
-		return true;
-	}
-	if (!parse_frame(perf, text, frame)) {
-		clear_memo(memo);
-		return false;
-	}
-	memo->frames = cli_grow(memo->frames, memo->count, sizeof *frame);
-	memo->frames[memo->count++] = *frame;
-	memo->bytes += text.size + sizeof *frame;
-	return true;
-}
-
 /* Only a source line that says "(inlined)" excuses a missing object. */
 static void check_bare_frame(struct perf *perf)
 {
@@ -112,7 +52,7 @@ static void add_frame(struct perf *perf, struct cg_text text)
 			cli_cover(sample->frames, &sample->room, sample->depth, sizeof *sample->frames);
 
 	struct frame *frame = &sample->frames[sample->depth];
-	if (!recall_frame(perf, text, frame)) {
+	if (!memo_frame(&perf->memo, perf->import, text, frame)) {
 		import_reject(perf->import, text, "a frame, as in '11ac main+0x36 (/bin/app)'");
 		return;
 	}
@@ -407,6 +347,6 @@ void read_perf(struct import *import)
 		close_sample(&perf);
 	if (import->event_count > 0)
 		add_samples_event(import);
-	clear_memo(&perf.memo);
+	memo_clear(&perf.memo);
 	free(perf.sample.frames);
 }
