@@ -251,7 +251,7 @@ repeated() {
 @test "with standard error closed, a warning does not land in the output" {
 	touch empty
 	cg-normalize --output out empty "$CASES/nocmd.cg" 2>&-
-	same "$(cg-totals --sum out)" 3
+	cg-normalize "$CASES/nocmd.cg" | cmp - out
 }
 
 # Names
