@@ -21,10 +21,16 @@ void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_optio
 	pthread_cond_init(&pipeline->changed, NULL);
 }
 
+/* Two for each thread keep all of them busy. */
+static bool can_make_block(const struct cg_pipeline *pipeline)
+{
+	return pipeline->blocks_made < 2 * (pipeline->helper_count + 1);
+}
+
 static bool can_produce(const struct cg_pipeline *pipeline)
 {
 	return !pipeline->reading && !pipeline->exhausted &&
-	       (pipeline->spare_count > 0 || pipeline->blocks_made < CG_RING_SIZE);
+	       (pipeline->spare_count > 0 || can_make_block(pipeline));
 }
 
 /* A block that this thread used lately is still in its cache. */
@@ -34,7 +40,7 @@ static struct cg_block *take_block(struct cg_pipeline *pipeline)
 
 	while (at > 0 && !pthread_equal(pipeline->spare[at - 1]->maker, pthread_self()))
 		at--;
-	if (at == 0 && pipeline->blocks_made < CG_RING_SIZE)
+	if (at == 0 && can_make_block(pipeline))
 		return &pipeline->blocks[pipeline->blocks_made++];
 	at -= at > 0;
 

@@ -112,6 +112,7 @@ void order_rows(struct totals *totals, const struct cuts *cuts)
 	const enum sort_key key = split_sort(cuts->sort, &event);
 
 	totals->event = find_event(totals->profile, event);
+	totals->by_inclusive = key == SORT_INCLUSIVE;
 	totals->order = cli_allocate(totals->row_count, sizeof *totals->order);
 	for (uint32_t i = 0; i < totals->row_count; i++) {
 		const struct row *row = &totals->rows[i];

@@ -111,7 +111,7 @@ static void add_columns(struct table *table, const struct totals *totals)
 		several
 			? cli_format("%s%%", cg_name_text(profile->names, profile->events[totals->event]).bytes)
 			: "%",
-		TABLE_NUMBER);
+		totals->by_inclusive ? TABLE_SPARE : TABLE_NUMBER);
 	table_column(table, "cum%", TABLE_SPARE);
 	for (size_t event = 0; totals->inclusive && event < profile->event_count; event++)
 		table_column(
@@ -121,7 +121,7 @@ static void add_columns(struct table *table, const struct totals *totals)
 				: "inclusive",
 			TABLE_NUMBER);
 	if (totals->inclusive) {
-		table_column(table, "incl%", TABLE_SPARE);
+		table_column(table, "incl%", totals->by_inclusive ? TABLE_NUMBER : TABLE_SPARE);
 		table_column(table, "calls", TABLE_NUMBER);
 		table_column(table, "self/call", TABLE_DERIVED);
 		table_column(table, "total/call", TABLE_DERIVED);

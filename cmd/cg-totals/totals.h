@@ -23,7 +23,8 @@ struct totals {
 	struct row *rows;
 	size_t row_count;
 
-	size_t event; /* that the rows are sorted by */
+	size_t event;      /* that the rows are sorted by, */
+	bool by_inclusive; /* and whether by its inclusive cost */
 	struct cli_ranked *order;
 	size_t shown_count;
 };

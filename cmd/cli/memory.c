@@ -8,7 +8,7 @@
 #include "cli.h"
 
 #define HUGE_PAGE ((size_t)2 << 20)
-#define SMALL_HEAP (2 * HUGE_PAGE)
+#define SMALL_HEAP (4 * HUGE_PAGE)
 #define HEAP_STEP (15 * HUGE_PAGE)
 
 /*
@@ -19,6 +19,8 @@ __attribute__((constructor)) static void prepare_heap(void)
 {
 	char *steps[4];
 
+	mallopt(M_ARENA_MAX,
+	        1); /* the reader's threads seldom allocate, and what they free is reused */
 	mallopt(M_MMAP_THRESHOLD, HEAP_STEP + HUGE_PAGE);
 	mallopt(M_TRIM_THRESHOLD, (COUNT_OF(steps) + 1) * HEAP_STEP);
 	for (size_t i = 0; i < COUNT_OF(steps); i++) {
