@@ -214,8 +214,8 @@ static enum cg_producer producer_named(struct cg_text creator)
 		return CG_UNNAMED;
 	if (cg_text_starts(creator, "callgrind"))
 		return CG_CALLGRIND;
-	if (cg_text_starts(creator, "xtree"))
-		return CG_XTREE;
+	if (cg_text_starts(creator, "xtree") || cg_text_starts(creator, "cg-import"))
+		return CG_CHECKSUMMED;
 	return cg_text_starts(creator, "xdebug") ? CG_XDEBUG : CG_OTHER_PRODUCER;
 }
 
@@ -270,7 +270,7 @@ const char *cg_missing_end(const struct cg_reader *reader)
 
 	if (head->has_totals)
 		return NULL;
-	if (cg_is_valgrind(reader))
+	if (cg_promises_totals(reader))
 		return "ends without its totals: line";
 	if (!head->has_summary &&
 	    (reader->file.producer == CG_XDEBUG ||
@@ -284,13 +284,13 @@ static bool report_mismatch(struct cg_reader *reader, const struct cg_header *to
 {
 	char computed[CG_NUMBER_SIZE];
 	const struct cg_text name = cg_name_text(reader->names, reader->part.events[event]);
-	const bool cut = totals->line == reader->file.unended_line && cg_is_valgrind(reader);
+	const bool cut = totals->line == reader->file.unended_line && cg_promises_totals(reader);
 
 	cg_format_cost(computed, reader->total[event]);
 	cg_set_error(&reader->error, cut ? CG_ERROR_TRUNCATED : CG_ERROR_SYNTAX,
 	             "totals: gives %.*s for %.*s, but the records add up to %s", QUOTED(declared),
 	             QUOTED(name), computed);
-	if (cg_is_valgrind(reader))
+	if (cg_promises_totals(reader))
 		return cg_tolerate(reader, totals->line);
 	cg_warn(reader, totals->line);
 	return true;

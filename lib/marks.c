@@ -113,7 +113,7 @@ __attribute__((noinline)) static void mark_keyless(struct cg_block *block, const
 	const uint32_t kind = kind_of_rare_line(start);
 	block->tokens[*line] = cg_mark(kind, 0);
 	/* The newline before a new run is that run's own. */
-	if (kind == CG_LINE_NEW_RUN && line > block->lines)
+	if (kind == CG_LINE_NEW_RUN && *start == '=' && line > block->lines)
 		mark_unended(block, line - 1);
 }
 

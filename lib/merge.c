@@ -14,8 +14,12 @@ static bool apply_view(struct merger *merger, struct cg_merge_view view)
 {
 	const struct cg_profile *profile = merger->profile;
 	const struct cg_details *own = &((const struct cg_sums *)profile)->details;
+	/* A position that only some parts have is dropped, rather than made 0 in the others. */
+	const uint32_t partly_known =
+		profile->common_positions ? profile->positions & ~profile->common_positions : 0;
 
-	if (!cg_details_init(&merger->details, own->kinds, own->by & CG_BY_PLACE, profile->event_count))
+	if (!cg_details_init(&merger->details, own->kinds, own->by & CG_BY_PLACE & ~partly_known,
+	                     profile->event_count))
 		return false;
 	for (uint32_t i = 0; i < profile->detail_count; i++) {
 		struct cg_record record = cg_profile_detail(profile, i);

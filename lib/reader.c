@@ -208,7 +208,7 @@ static void judge_unended_line(struct cg_reader *reader)
 		return;
 
 	reader->file.cut = cg_missing_end(reader);
-	if (!reader->file.cut && (cg_is_valgrind(reader) || reader->file.producer == CG_XDEBUG))
+	if (!reader->file.cut && (cg_promises_totals(reader) || reader->file.producer == CG_XDEBUG))
 		reader->file.cut = "ends in the middle of a line";
 	if (!reader->file.cut && reader->phase == CG_IN_BODY &&
 	    (kind == CG_LINE_CALLS || (kind >= CG_LINE_COB && kind <= CG_LINE_CFN) ||
@@ -306,11 +306,17 @@ static bool check_part(struct cg_reader *reader)
 
 static enum cg_item fail_without_events(struct cg_reader *reader)
 {
-	const bool cut = reader->file.cut || (reader->phase == CG_IN_HEAD && cg_missing_end(reader));
+	const struct cg_text opening = cg_text_trim(cg_reader_opening(reader));
+	const char *carriage_return = memchr(opening.bytes, '\r', opening.size);
 
-	cg_set_error(&reader->error, cut ? CG_ERROR_TRUNCATED : CG_ERROR_SYNTAX,
-	             cut ? "the profile ends before its events: line"
-	                 : "this is not a Callgrind profile: it has no events: line");
+	if (carriage_return && carriage_return[1] != '\n' && carriage_return[1] != '\r')
+		cg_set_error(&reader->error, CG_ERROR_SYNTAX, "lines end in a carriage return alone");
+	else if (reader->file.cut || (reader->phase == CG_IN_HEAD && cg_missing_end(reader)))
+		cg_set_error(&reader->error, CG_ERROR_TRUNCATED,
+		             "the profile ends before its events: line");
+	else
+		cg_set_error(&reader->error, CG_ERROR_SYNTAX,
+		             "this is not a Callgrind profile: it has no events: line");
 	cg_break(reader, previous_line(reader));
 	return NO_ITEM;
 }

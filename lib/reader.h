@@ -15,7 +15,7 @@ struct cg_ids {
 	struct cg_table *sparse; /* the same for ids too large for that */
 };
 
-enum cg_producer { CG_UNNAMED, CG_CALLGRIND, CG_XTREE, CG_XDEBUG, CG_OTHER_PRODUCER };
+enum cg_producer { CG_UNNAMED, CG_CALLGRIND, CG_CHECKSUMMED, CG_XDEBUG, CG_OTHER_PRODUCER };
 
 /* What the lines of a part's body so far mean for the next. */
 struct cg_body {
@@ -115,9 +115,10 @@ HOT_INLINE uint32_t cg_next_kind(const struct cg_reader *reader)
 	return cg_line_kind(reader->tokens, reader->at);
 }
 
-static inline bool cg_is_valgrind(const struct cg_reader *reader)
+/* Whether the producer ends every line, and every part with a totals: that is right. */
+static inline bool cg_promises_totals(const struct cg_reader *reader)
 {
-	return reader->file.producer == CG_CALLGRIND || reader->file.producer == CG_XTREE;
+	return reader->file.producer == CG_CALLGRIND || reader->file.producer == CG_CHECKSUMMED;
 }
 
 static inline bool cg_callee_is_named(const struct cg_body *body)

@@ -24,7 +24,7 @@ int main(int argc, char **argv)
 	const char *by = "function";
 	bool sum = false;
 	const struct cli_option options[] = {
-		{"by", 'b', "KEY", "function, file, object, line, instr, part, thread", .value = &by},
+		{"by", 'b', "KEY", "function, file, object, line, instr, part or thread", .value = &by},
 		{"inclusive", 'i', NULL, "add inclusive costs and call counts", .flag = &totals.inclusive},
 		{"sum", 's', NULL, "print only the total", .flag = &sum},
 		{"sort", 0, "KEY", "self, inclusive, calls, name, or an event", .value = &cuts.sort},

@@ -136,11 +136,14 @@ const char *cli_explain_foreign(struct cg_text opening);
 void cli_compile_renames(struct cli *cli);
 /* Whether --fold or a --rename option was given. */
 bool cli_renames(const struct cli *cli);
+/* By the --rename rules alone. */
 cg_name cli_shown_name(struct cli *cli, enum cli_field field, cg_name name);
-/* With `stacks`, the function is a stack node, and keeps its mark. */
+/* Folded and renamed, for a stream. With `stacks`, it is a stack node, and keeps its mark. */
 cg_function cli_shown_function(struct cli *cli, cg_function function, bool stacks);
 /* The function's identity; with `stacks`, less the mark of a stack node. */
 struct cg_identity cli_unstacked(struct cli *cli, cg_function function, bool stacks);
+/* The function `shown`, with the mark of the stack node `node` added to its name. */
+cg_function cli_restacked(struct cli *cli, cg_function shown, cg_function node);
 /* cg_profile_view, folded and renamed as the options ask. Filters play no part in it. */
 cg_function *cli_view(struct cli *cli, const struct cg_profile *profile);
 
@@ -157,9 +160,6 @@ bool cli_excludes(struct cli *cli, struct cg_identity identity);
 bool cli_keeps(struct cli *cli, struct cg_identity identity);
 /* Fails if a selecting pattern matched nothing that it was asked about. */
 void cli_check_patterns(const struct cli *cli);
-
-/* Cuts the end off a result of printable until it fits, in place: shorten.c */
-void shorten_text(char *text, size_t width);
 
 /* Sorting: sort.c */
 

@@ -12,13 +12,21 @@ static int compare_entries(const struct dirent **a, const struct dirent **b)
 	return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-static bool is_regular(const struct dirent *entry, const char *path)
+/* A tool that read what it writes, as under cg-normalize runs >runs/all, might never end. */
+static bool is_output(const struct stat *status)
+{
+	struct stat output;
+
+	return S_ISREG(status->st_mode) && fstat(STDOUT_FILENO, &output) == 0 &&
+	       output.st_dev == status->st_dev && output.st_ino == status->st_ino;
+}
+
+static bool is_input(const char *name, const char *path)
 {
 	struct stat status;
 
-	if (entry->d_type != DT_LNK && entry->d_type != DT_UNKNOWN)
-		return entry->d_type == DT_REG;
-	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+	return !cg_text_starts(cg_text_of(name), OUTPUT_TEMPORARY_PREFIX) && stat(path, &status) == 0 &&
+	       S_ISREG(status.st_mode) && !is_output(&status);
 }
 
 static void add_directory(struct cli_list *files, const char *directory)
@@ -33,8 +41,7 @@ static void add_directory(struct cli_list *files, const char *directory)
 	for (int i = 0; i < count; i++) {
 		char *path = cli_format("%s%s%s", directory, slash, entries[i]->d_name);
 
-		if (is_regular(entries[i], path) &&
-		    !cg_text_starts(cg_text_of(entries[i]->d_name), OUTPUT_TEMPORARY_PREFIX))
+		if (is_input(entries[i]->d_name, path))
 			cli_append(files, path);
 		else
 			free(path);
@@ -52,8 +59,12 @@ struct cli_list cli_files(struct cli_list operands)
 	for (size_t i = 0; i < operands.count; i++) {
 		const char *path = operands.items[i];
 		struct stat status;
+		const bool is_stdin = strcmp(path, "-") == 0;
+		const bool known = (is_stdin ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0;
 
-		if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+		if (known && is_output(&status))
+			cli_fail_at(CG_ERROR_IO, path, 0, "this input is also the output");
+		if (known && !is_stdin && S_ISDIR(status.st_mode))
 			add_directory(&files, path);
 		else
 			cli_append(&files, path);

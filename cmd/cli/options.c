@@ -1,4 +1,5 @@
 /* One table of options gives both the parser and --help. */
+#include <fcntl.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <signal.h>
@@ -185,6 +186,15 @@ static void settle(struct cli *cli, const struct parser *parser)
 	cli_compile_renames(cli);
 }
 
+/* A file opened later must not become standard error, say. Using these fails, as it would have. */
+static void fill_closed_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 &&
+		    open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+			exit(STATUS_TROUBLE);
+}
+
 void cli_parse(struct cli *cli, const struct cli_tool *tool, int argc, char **argv)
 {
 	struct parser parser = {.tool = tool};
@@ -192,6 +202,7 @@ void cli_parse(struct cli *cli, const struct cli_tool *tool, int argc, char **ar
 	/* A closed pipe ends the tool quietly, and a file that grows too large is an error. */
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGXFSZ, SIG_IGN);
+	fill_closed_descriptors();
 	*cli = (struct cli){0};
 	cli_start_diagnostics(tool->name, false);
 	add_options(&parser, tool->options);

@@ -108,9 +108,11 @@ char *printable(struct cg_text name);
 
 /* Columns on a terminal. */
 size_t text_width(const char *text);
-/* Drops template arguments, then parameters, then the middle, until the name fits. In place. */
+/* Cuts off the end until the text fits. In place, as are the next two. */
+void shorten_text(char *text, size_t width);
+/* Drops template arguments, parameters, the return type, outer scopes, then the middle. */
 void shorten_name(char *name, size_t width);
-/* Drops leading directories until the path fits. In place. */
+/* Drops leading directories until the path fits. */
 void shorten_path(char *path, size_t width);
 /* The last component of a path. */
 struct cg_text base_name(struct cg_text path);

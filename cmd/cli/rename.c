@@ -6,7 +6,7 @@
 
 #include "cli.h"
 
-enum { GROUPS = 10 };
+enum { GROUPS = 10, FOLDED = CLI_FIELDS };
 
 struct rule {
 	regex_t regex;
@@ -16,7 +16,7 @@ struct rule {
 
 struct cli_renamer {
 	struct rule *rules[CLI_FIELDS];
-	uint32_t (*successors)[CLI_FIELDS]; /* by name: the shown name plus one, or 0 */
+	uint32_t (*successors)[FOLDED + 1]; /* by name: the new name plus one, or 0 */
 	size_t size;
 };
 
@@ -75,12 +75,16 @@ void cli_compile_renames(struct cli *cli)
 	}
 }
 
-bool cli_renames(const struct cli *cli)
+static bool has_rules(const struct cli *cli)
 {
 	const struct cli_list *lists = cli->renames;
 
-	return cli->fold ||
-	       lists[CLI_OBJECT].count + lists[CLI_FILE].count + lists[CLI_FUNCTION].count > 0;
+	return lists[CLI_OBJECT].count + lists[CLI_FILE].count + lists[CLI_FUNCTION].count > 0;
+}
+
+bool cli_renames(const struct cli *cli)
+{
+	return cli->fold || has_rules(cli);
 }
 
 static void put_replacement(FILE *result, const char *replacement, const char *text,
@@ -145,36 +149,48 @@ static cg_name apply(struct cg_names *names, const struct rule *rule, cg_name na
 	return name;
 }
 
-cg_name cli_shown_name(struct cli *cli, enum cli_field field, cg_name name)
+static uint32_t *successor_of(struct cli_renamer *renamer, cg_name name, size_t column)
 {
-	struct cli_renamer *renamer = cli->renamer;
-	const bool folds = cli->fold && field == CLI_FUNCTION;
-
-	if (!folds && cli->renames[field].count == 0)
-		return name;
 	renamer->successors =
 		cli_cover(renamer->successors, &renamer->size, name, sizeof *renamer->successors);
+	return &renamer->successors[name][column];
+}
 
-	uint32_t *successor = &renamer->successors[name][field];
+cg_name cli_shown_name(struct cli *cli, enum cli_field field, cg_name name)
+{
+	if (cli->renames[field].count == 0)
+		return name;
+
+	uint32_t *successor = successor_of(cli->renamer, name, field);
 	if (*successor == 0) {
-		if (folds)
-			name = cli_need_number(cg_fold_name(cli->names, name));
 		for (size_t i = 0; i < cli->renames[field].count; i++)
-			name = apply(cli->names, &renamer->rules[field][i], name);
+			name = apply(cli->names, &cli->renamer->rules[field][i], name);
 		*successor = name + 1;
 	}
 	return *successor - 1;
 }
 
-static cg_name shown_stack_node(struct cli *cli, cg_name name)
+static cg_function renamed(struct cli *cli, struct cg_identity own)
 {
-	const struct cg_text whole = cg_name_text(cli->names, name), bare = cg_unstacked(whole);
-	const cg_name shown = cli_shown_name(cli, CLI_FUNCTION, add_name(cli->names, bare));
-	char *text = cli_format("%s%s", cg_name_text(cli->names, shown).bytes, whole.bytes + bare.size);
+	const struct cg_identity shown = {
+		cli_shown_name(cli, CLI_OBJECT, own.object),
+		cli_shown_name(cli, CLI_FILE, own.file),
+		cli_shown_name(cli, CLI_FUNCTION, own.name),
+	};
 
-	name = add_name(cli->names, cg_text_of(text));
+	return cli_need_number(cg_function_add(cli->names, shown));
+}
+
+cg_function cli_restacked(struct cli *cli, cg_function shown, cg_function node)
+{
+	struct cg_identity identity = cg_function_identity(cli->names, shown);
+	const struct cg_text whole = cg_function_name(cli->names, node);
+	char *text = cli_format("%s%s", cg_name_text(cli->names, identity.name).bytes,
+	                        whole.bytes + cg_unstacked(whole).size);
+
+	identity.name = add_name(cli->names, cg_text_of(text));
 	free(text);
-	return name;
+	return cli_need_number(cg_function_add(cli->names, identity));
 }
 
 cg_function cli_shown_function(struct cli *cli, cg_function function, bool stacks)
@@ -182,13 +198,15 @@ cg_function cli_shown_function(struct cli *cli, cg_function function, bool stack
 	if (!cli_renames(cli))
 		return function;
 
-	const struct cg_identity own = cg_function_identity(cli->names, function);
-	const struct cg_identity shown = {
-		cli_shown_name(cli, CLI_OBJECT, own.object),
-		cli_shown_name(cli, CLI_FILE, own.file),
-		stacks ? shown_stack_node(cli, own.name) : cli_shown_name(cli, CLI_FUNCTION, own.name),
-	};
-	return cli_need_number(cg_function_add(cli->names, shown));
+	struct cg_identity identity = cli_unstacked(cli, function, stacks);
+	if (cli->fold) {
+		uint32_t *successor = successor_of(cli->renamer, identity.name, FOLDED);
+
+		if (*successor == 0)
+			*successor = cli_need_number(cg_fold_name(cli->names, identity.name)) + 1;
+		identity.name = *successor - 1;
+	}
+	return stacks ? cli_restacked(cli, renamed(cli, identity), function) : renamed(cli, identity);
 }
 
 struct cg_identity cli_unstacked(struct cli *cli, cg_function function, bool stacks)
@@ -204,9 +222,10 @@ cg_function *cli_view(struct cli *cli, const struct cg_profile *profile)
 {
 	cg_function *view = cli_need(cg_profile_view(profile));
 
-	for (cg_function function = 0; cli_renames(cli) && function < profile->function_count;
-	     function++)
+	if (cli->fold && !cg_fold_view(profile, view))
+		cli_fail_memory();
+	for (cg_function function = 0; has_rules(cli) && function < profile->function_count; function++)
 		if (view[function] != CG_NONE)
-			view[function] = cli_shown_function(cli, view[function], false);
+			view[function] = renamed(cli, cg_function_identity(cli->names, view[function]));
 	return view;
 }
