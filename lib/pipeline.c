@@ -21,10 +21,9 @@ void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_optio
 	pthread_cond_init(&pipeline->changed, NULL);
 }
 
-/* Two for each thread keep all of them busy. */
 static bool can_make_block(const struct cg_pipeline *pipeline)
 {
-	return pipeline->blocks_made < 2 * (pipeline->helper_count + 1);
+	return pipeline->blocks_made < CG_BLOCKS_PER_THREAD * (pipeline->helper_count + 1);
 }
 
 static bool can_produce(const struct cg_pipeline *pipeline)

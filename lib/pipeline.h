@@ -9,7 +9,9 @@
 
 #include "input.h"
 
-enum { CG_RING_SIZE = 8, CG_MOST_HELPERS = CG_RING_SIZE - 2 };
+/* Two blocks for each thread keep all of them busy. */
+enum { CG_MOST_HELPERS = 7, CG_BLOCKS_PER_THREAD = 2 };
+enum { CG_RING_SIZE = CG_BLOCKS_PER_THREAD * (CG_MOST_HELPERS + 1) };
 
 struct cg_pipeline {
 	struct cg_input input;
