@@ -61,6 +61,12 @@ CASES=$FIXTURES/cases
 	same "$(cg-inspect --summary --json normal | jq -c '.parts[1] | [.producer, .command]')" '["",""]'
 }
 
+@test "a part with nothing but a summary stays a part" {
+	printf 'events: Ir\n1 1\n==== NEW PROFILING FILE\nsummary: 5\n' | cg-normalize >normal
+	same "$(cg-inspect --summary normal | grep -c ^part)" 2
+	same "$(cg-totals --sum normal 2>&1)" 1
+}
+
 @test "a cut in the output is noticed, if it would be in the input" {
 	cg-normalize "$FIXTURES/corpus/callgrind/vg319-cxx.out" | head -n -4 >cut.out
 	fails_with truncated cg-totals cut.out
