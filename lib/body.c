@@ -90,17 +90,6 @@ HOT_INLINE bool read_self(struct cg_reader *reader, const cg_line *line, struct 
 	       cg_read_costs(reader, *line + shape.columns, count, shape.groups, true);
 }
 
-HOT_INLINE enum outcome yield_self(struct cg_reader *reader, const cg_line *line,
-                                   struct shape shape)
-{
-	if (!read_self(reader, line, shape))
-		return STOP;
-	cg_add_costs(reader->total, reader->values, (size_t)shape.groups * CG_LANES);
-	clear_record(&reader->record);
-	set_source(reader, shape, reader->body.firm_file, reader->body.base);
-	return YIELDED;
-}
-
 __attribute__((cold, noinline)) static void take_back(const cg_token *costs, uint32_t count,
                                                       uint32_t groups, cg_lanes *lanes)
 {
@@ -126,6 +115,46 @@ HOT_INLINE bool add_to_run(const cg_token *tokens, uint32_t count, struct shape 
 		return true;
 	take_back(costs, count, shape.groups, lanes);
 	return false;
+}
+
+/* Adds self lines to the lanes for as long as it can, and returns the first that it did not take.
+ */
+HOT_INLINE const cg_line *add_lines(struct cg_reader *reader, const cg_line *line,
+                                    struct shape shape, cg_lanes *lanes, bool on_one_line)
+{
+	const cg_token *const tokens = reader->tokens;
+	const size_t events = reader->part.event_count;
+	uint64_t *const base = reader->body.base;
+
+	for (; !(tokens[*line] & CG_FIELD_OTHER); line++) {
+		const uint32_t count = cg_line_fields(tokens, line) - shape.columns;
+		const cg_token last = tokens[*line + shape.columns - 1];
+
+		if (UNLIKELY(count > events))
+			break;
+		if (on_one_line && last != CG_FIELD_RELATIVE &&
+		    !(last == 0 && base[shape.columns - 1] == 0))
+			break;
+		if (!add_to_run(tokens + *line, count, shape, lanes, base))
+			break;
+	}
+	return line;
+}
+
+HOT_INLINE enum outcome yield_self(struct cg_reader *reader, const cg_line *line,
+                                   struct shape shape)
+{
+	if (!read_self(reader, line, shape))
+		return STOP;
+	clear_record(&reader->record);
+	set_source(reader, shape, reader->body.firm_file, reader->body.base);
+	if (shape.columns > 1 && reader->joins_lines) {
+		reader->at = add_lines(reader, line + 1, shape, reader->runs.lanes, true);
+		if (reader->at > line + 1)
+			cg_runs_drain(&reader->runs, 0, reader->values);
+	}
+	cg_add_costs(reader->total, reader->values, (size_t)shape.groups * CG_LANES);
+	return YIELDED;
 }
 
 /* Makes one record of a line that the run cannot take, and the run so far. */
@@ -155,19 +184,11 @@ HOT_INLINE enum outcome read_run(struct cg_reader *reader, const cg_line *line, 
 	if (UNLIKELY(reader->lagging_targets))
 		return spill(reader, slot);
 
-	const cg_token *const tokens = reader->tokens;
-	const size_t events = reader->part.event_count;
-	cg_lanes *const lanes = runs->lanes + (size_t)slot * shape.groups;
-	do {
-		const uint32_t count = cg_line_fields(tokens, line) - shape.columns;
-
-		if (UNLIKELY(count > events) ||
-		    !add_to_run(tokens + *line, count, shape, lanes, reader->body.base)) {
-			reader->at = line + 1;
-			return spill(reader, slot);
-		}
-	} while (!(tokens[*++line] & CG_FIELD_OTHER));
-	reader->at = line;
+	const cg_line *next =
+		add_lines(reader, line, shape, runs->lanes + (size_t)slot * shape.groups, false);
+	if (UNLIKELY(next == line))
+		return spill(reader, slot);
+	reader->at = next;
 	return SKIPPED;
 }
 
@@ -391,6 +412,8 @@ void cg_start_body(struct cg_reader *reader)
 	reader->target_base = reader->lagging_targets ? body->earlier_base : body->base;
 	reader->kinds = reader->part_selected ? reader->wanted_kinds : 0;
 	reader->each_self = reader->kinds & CG_BIT(CG_SELF) && !reader->wants_sums;
+	reader->joins_lines =
+		reader->wants_lines && reader->part.positions & CG_BIT(CG_LINE) && !reader->lagging_targets;
 	reader->columns = cg_list_columns(reader->part.positions, reader->column_position);
 	cg_runs_start(&reader->runs, reader->part.event_count);
 

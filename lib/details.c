@@ -31,6 +31,11 @@ HOT_INLINE size_t pack(const struct cg_details *details, const struct cg_record 
 	return size;
 }
 
+cg_function cg_details_function(const struct cg_details *details, uint32_t row)
+{
+	return (cg_function)((const uint64_t *)cg_table_key(details->table, row))[0];
+}
+
 struct cg_record cg_details_get(const struct cg_details *details, uint32_t row)
 {
 	const uint64_t *key = cg_table_key(details->table, row);
@@ -106,8 +111,7 @@ cg_cost *cg_arcs_add(struct cg_arcs *arcs, struct cg_arc arc, cg_cost calls)
 {
 	const uint32_t row = cg_table_add(arcs->table, &arc);
 
-	if (row == CG_NONE ||
-	    (row >= arcs->calls.count && !cg_array_extend(&arcs->calls, row + 1, sizeof calls)))
+	if (row == CG_NONE || (row == arcs->calls.count && !cg_array_push(&arcs->calls, sizeof calls)))
 		return NULL;
 	((cg_cost *)arcs->calls.items)[row] += calls;
 	return cg_table_value(arcs->table, row);

@@ -1,13 +1,15 @@
 /* Writes a profile as one part, in an order that depends only on what it holds. */
 #include <stdlib.h>
 
+#include "graph.h"
 #include "profile.h"
 
 struct merger {
 	const struct cg_profile *profile;
 	struct cg_details details; /* as the view shows them */
 	uint32_t *function_rank;
-	uint32_t *order;
+	struct cg_buckets groups; /* of details, by the rank of their function */
+	struct cg_array records;  /* of one group */
 };
 
 static bool apply_view(struct merger *merger, struct cg_merge_view view)
@@ -95,55 +97,65 @@ static int compare_details(const void *a, const void *b, void *context)
 {
 	const struct merger *merger = context;
 	const struct cg_names *names = merger->profile->names;
-	const struct cg_record x = cg_details_get(&merger->details, *(const uint32_t *)a);
-	const struct cg_record y = cg_details_get(&merger->details, *(const uint32_t *)b);
+	const struct cg_record *x = a, *y = b;
 
-	if (x.source_file != y.source_file) {
-		const cg_name own = cg_function_identity(names, x.function).file;
+	if (x->source_file != y->source_file) {
+		const cg_name own = cg_function_identity(names, x->function).file;
 
-		if (x.source_file == own || y.source_file == own)
-			return x.source_file == own ? -1 : 1;
-		return cg_name_compare(names, x.source_file, y.source_file);
+		if (x->source_file == own || y->source_file == own)
+			return x->source_file == own ? -1 : 1;
+		return cg_name_compare(names, x->source_file, y->source_file);
 	}
 
-	int order = compare_positions(x.position, y.position);
+	int order = compare_positions(x->position, y->position);
 	if (order == 0)
-		order = compare_numbers(x.kind, y.kind);
+		order = compare_numbers(x->kind, y->kind);
 	if (order == 0)
-		order = compare_numbers(merger->function_rank[x.target], merger->function_rank[y.target]);
-	return order ? order : compare_positions(x.target_position, y.target_position);
-}
-
-static uint32_t rank_of_detail(const struct merger *merger, uint32_t row)
-{
-	return merger->function_rank[cg_details_get(&merger->details, row).function];
+		order = compare_numbers(merger->function_rank[x->target], merger->function_rank[y->target]);
+	return order ? order : compare_positions(x->target_position, y->target_position);
 }
 
 /* Groups the details by function in one pass, so that comparing is left to small groups. */
-static bool sort_details(struct merger *merger)
+static bool group_details(struct merger *merger)
 {
 	const uint32_t count = cg_table_count(merger->details.table);
-	const uint32_t functions = cg_function_count(merger->profile->names);
-	uint32_t *ends = cg_allocate((size_t)functions + 1, sizeof *ends);
+	uint32_t *ranks = cg_allocate(count, sizeof *ranks);
 
-	merger->order = ends ? cg_allocate(count, sizeof *merger->order) : NULL;
-	if (merger->order) {
-		for (uint32_t row = 0; row < count; row++)
-			ends[rank_of_detail(merger, row) + 1]++;
-		for (uint32_t rank = 0; rank < functions; rank++)
-			ends[rank + 1] += ends[rank];
-		for (uint32_t row = 0; row < count; row++)
-			merger->order[ends[rank_of_detail(merger, row)]++] = row;
-		for (uint32_t rank = 0, start = 0; rank < functions; start = ends[rank++])
-			qsort_r(merger->order + start, ends[rank] - start, sizeof *merger->order,
-			        compare_details, merger);
-	}
-	free(ends);
-	return merger->order != NULL;
+	for (uint32_t row = 0; ranks && row < count; row++)
+		ranks[row] = merger->function_rank[cg_details_function(&merger->details, row)];
+
+	const bool grouped =
+		ranks &&
+		cg_bucket(&merger->groups, cg_function_count(merger->profile->names), ranks, count);
+	free(ranks);
+	return grouped;
 }
 
-static bool write_part(struct cg_writer *writer, const struct merger *merger,
-                       struct cg_error *error)
+static bool write_function(struct cg_writer *writer, struct merger *merger, uint32_t rank,
+                           struct cg_error *error)
+{
+	const uint32_t *rows = merger->groups.items + merger->groups.first[rank];
+	const uint32_t count = merger->groups.first[rank + 1] - merger->groups.first[rank];
+
+	if (!cg_array_reserve(&merger->records, count, sizeof(struct cg_record)))
+		return cg_fail_memory(error);
+
+	struct cg_record *records = merger->records.items;
+	for (uint32_t i = 0; i < count; i++) {
+		records[i] = cg_details_get(&merger->details, rows[i]);
+		if (!(merger->details.by & CG_BY_SOURCE_FILE))
+			records[i].source_file =
+				cg_function_identity(merger->profile->names, records[i].function).file;
+	}
+	if (count > 1)
+		qsort_r(records, count, sizeof *records, compare_details, merger);
+	for (uint32_t i = 0; i < count; i++)
+		if (!cg_write_record(writer, &records[i], error))
+			return false;
+	return true;
+}
+
+static bool write_part(struct cg_writer *writer, struct merger *merger, struct cg_error *error)
 {
 	const struct cg_profile *profile = merger->profile;
 	const uint32_t positions = profile->positions & merger->details.by;
@@ -157,14 +169,9 @@ static bool write_part(struct cg_writer *writer, const struct merger *merger,
 
 	if (!cg_write_begin(writer, &part, error))
 		return false;
-	for (uint32_t i = 0; i < cg_table_count(merger->details.table); i++) {
-		struct cg_record record = cg_details_get(&merger->details, merger->order[i]);
-
-		if (!(merger->details.by & CG_BY_SOURCE_FILE))
-			record.source_file = cg_function_identity(profile->names, record.function).file;
-		if (!cg_write_record(writer, &record, error))
+	for (uint32_t rank = 0; rank < cg_function_count(profile->names); rank++)
+		if (!write_function(writer, merger, rank, error))
 			return false;
-	}
 	return cg_write_end(writer, &part, error);
 }
 
@@ -173,11 +180,12 @@ bool cg_write_merged(struct cg_writer *writer, const struct cg_profile *profile,
 {
 	struct merger merger = {.profile = profile};
 	const bool sorted =
-		apply_view(&merger, view) && rank_functions(&merger) && sort_details(&merger);
+		apply_view(&merger, view) && rank_functions(&merger) && group_details(&merger);
 	const bool written = sorted ? write_part(writer, &merger, error) : cg_fail_memory(error);
 
 	cg_table_free(merger.details.table);
 	free(merger.function_rank);
-	free(merger.order);
+	cg_buckets_free(&merger.groups);
+	cg_array_free(&merger.records);
 	return written;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reader.h"
+
 void cg_profile_free(struct cg_profile *profile)
 {
 	struct cg_sums *sums = (struct cg_sums *)profile;
@@ -167,6 +169,7 @@ struct cg_profile *cg_profile_read(struct cg_reader *reader,
 	cg_reader_want(reader,
 	               CG_BIT(CG_SELF) | (options->arcs ? CG_BIT(CG_CALL) : 0) | options->detail_kinds,
 	               !needs_lines);
+	reader->wants_lines = !(options->detail_by & (CG_BIT(CG_INSTR) | CG_BIT(CG_BB)));
 	if (((sums->events && sums->header_values) || cg_fail_memory(error)) &&
 	    read_all(sums, reader, error) && finish(sums, error))
 		return &sums->profile;

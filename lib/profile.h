@@ -17,6 +17,7 @@ struct cg_details {
 bool cg_details_init(struct cg_details *details, uint32_t kinds, uint32_t by, size_t event_count);
 bool cg_details_add(struct cg_details *details, const struct cg_record *record,
                     const cg_cost *values);
+cg_function cg_details_function(const struct cg_details *details, uint32_t row);
 struct cg_record cg_details_get(const struct cg_details *details, uint32_t row);
 
 struct cg_arcs {

@@ -72,6 +72,7 @@ struct cg_reader {
 	bool lagging_targets; /* pprof counts targets from earlier_base */
 	uint32_t kinds;       /* to yield from this part */
 	bool each_self;       /* self lines are yielded one by one, not summed in `runs` */
+	bool joins_lines;     /* but those in a row that share a source line are summed */
 	const uint64_t *target_base;
 	/* True with a record. False at a line that is not the body's, or on failure. */
 	bool (*read_body)(struct cg_reader *reader);
@@ -89,6 +90,7 @@ struct cg_reader {
 	struct cg_reader_options options;
 	uint32_t wanted_kinds;
 	bool wants_sums;
+	bool wants_lines; /* and no addresses; only a profile asks for this */
 	struct cg_array scratch;
 	struct cg_error error;
 	struct cg_pipeline pipeline;

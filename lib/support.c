@@ -27,7 +27,7 @@ void cg_set_error(struct cg_error *error, enum cg_error_kind kind, const char *f
 	va_end(arguments);
 }
 
-static bool reserve(struct cg_array *array, size_t count, size_t item_size)
+bool cg_array_reserve(struct cg_array *array, size_t count, size_t item_size)
 {
 	if (count <= array->capacity)
 		return true;
@@ -47,23 +47,16 @@ bool cg_array_extend(struct cg_array *array, size_t count, size_t item_size)
 {
 	if (count <= array->count)
 		return true;
-	if (!reserve(array, count, item_size))
+	if (!cg_array_reserve(array, count, item_size))
 		return false;
 	memset((char *)array->items + array->count * item_size, 0, (count - array->count) * item_size);
 	array->count = count;
 	return true;
 }
 
-void *cg_array_push(struct cg_array *array, size_t item_size)
-{
-	if (!cg_array_extend(array, array->count + 1, item_size))
-		return NULL;
-	return (char *)array->items + (array->count - 1) * item_size;
-}
-
 bool cg_array_append(struct cg_array *array, struct cg_text text)
 {
-	if (!reserve(array, array->count + text.size + 1, 1))
+	if (!cg_array_reserve(array, array->count + text.size + 1, 1))
 		return false;
 
 	char *bytes = array->items;

@@ -3,6 +3,7 @@
 #define CG_SUPPORT_H
 
 #include <stdarg.h>
+#include <string.h>
 
 #include "cg.h"
 
@@ -37,13 +38,22 @@ struct cg_array {
 	size_t count, capacity;
 };
 
+/* Makes room for `count` items. */
+bool cg_array_reserve(struct cg_array *array, size_t count, size_t item_size);
 /* Lengthens the array to at least `count` items, the new ones zeros. */
 bool cg_array_extend(struct cg_array *array, size_t count, size_t item_size);
-/* Adds one item of zeros and returns it. */
-void *cg_array_push(struct cg_array *array, size_t item_size);
 /* Adds bytes to an array of char, and keeps a NUL after them. */
 bool cg_array_append(struct cg_array *array, struct cg_text text);
 void cg_array_free(struct cg_array *array);
+
+/* Adds one item of zeros and returns it. */
+HOT_INLINE void *cg_array_push(struct cg_array *array, size_t item_size)
+{
+	if (UNLIKELY(array->count == array->capacity) &&
+	    !cg_array_reserve(array, array->count + 1, item_size))
+		return NULL;
+	return memset((char *)array->items + array->count++ * item_size, 0, item_size);
+}
 
 static inline struct cg_text cg_array_text(const struct cg_array *array)
 {

@@ -3,6 +3,8 @@
 
 #include "hash.h"
 
+enum { ROWS_AT_ONCE = 32 };
+
 struct cg_table {
 	size_t key_size, value_size;
 	uint32_t count;
@@ -61,13 +63,19 @@ HOT_INLINE uint32_t search(const struct cg_table *table, const void *key, size_t
 	return row;
 }
 
-/* A pair of numbers is the commonest key by far, and a constant size makes it a few instructions.
- */
+/* With a constant size, hashing and comparing the commonest keys are a few instructions. */
 HOT_INLINE uint32_t find(const struct cg_table *table, const void *key, uint32_t *hash)
 {
-	if (table->key_size == sizeof(uint64_t))
-		return search(table, key, sizeof(uint64_t), hash);
-	return search(table, key, table->key_size, hash);
+	switch (table->key_size) {
+	case 8:
+		return search(table, key, 8, hash);
+	case 16:
+		return search(table, key, 16, hash);
+	case 24:
+		return search(table, key, 24, hash);
+	default:
+		return search(table, key, table->key_size, hash);
+	}
 }
 
 uint32_t cg_table_find(const struct cg_table *table, const void *key)
@@ -75,6 +83,15 @@ uint32_t cg_table_find(const struct cg_table *table, const void *key)
 	uint32_t hash;
 
 	return find(table, key, &hash);
+}
+
+/* Rows are zeroed some at a time, which costs little more than one. */
+static bool add_room(struct cg_table *table)
+{
+	const size_t count = (size_t)table->count + ROWS_AT_ONCE;
+
+	return cg_array_extend(&table->keys, count, table->key_size) &&
+	       cg_array_extend(&table->values, count, table->value_size);
 }
 
 uint32_t cg_table_add(struct cg_table *table, const void *key)
@@ -85,8 +102,7 @@ uint32_t cg_table_add(struct cg_table *table, const void *key)
 	if (row != CG_NONE)
 		return row;
 	row = table->count;
-	if (!cg_array_extend(&table->keys, (size_t)row + 1, table->key_size) ||
-	    !cg_array_extend(&table->values, (size_t)row + 1, table->value_size) ||
+	if ((row == table->values.count && !add_room(table)) ||
 	    !cg_hash_insert(&table->index, hash, row))
 		return CG_NONE;
 	memcpy((char *)table->keys.items + row * table->key_size, key, table->key_size);
