@@ -22,12 +22,10 @@ struct inflow {
 
 enum evidence { UNSEEN, STEADY, DRIFTED };
 
-/* A piece of the component in hand. */
+/* A piece of the component in hand. Until it is handed down, its blame holds its news. */
 struct entry {
 	struct cg_piece *piece;
 	bool inner; /* a call that stays in the component */
-	cg_cost before, after;
-	cg_cost news;
 };
 
 struct judge {
@@ -45,6 +43,11 @@ static cg_cost cost_of(const struct cg_overlay *overlay, const struct cg_piece *
 	const cg_cost *costs = cg_piece_costs(overlay, piece, side);
 
 	return costs && !(cg_piece_flags(overlay, piece) & CG_WRAPPED) ? costs[overlay->event] : 0;
+}
+
+static cg_cost change_of(const struct cg_overlay *overlay, const struct cg_piece *piece)
+{
+	return cost_of(overlay, piece, AFTER) - cost_of(overlay, piece, BEFORE);
 }
 
 /*
@@ -94,34 +97,32 @@ static bool keeps_rate(const struct cg_overlay *overlay, const struct cg_piece *
 }
 
 /* How much of the news in a call that leaves the component is down to the number of calls. */
-static cg_cost claim(const struct judge *judge, const struct entry *entry)
+static cg_cost claim(const struct judge *judge, const struct cg_piece *piece, cg_cost news)
 {
 	const struct cg_overlay *overlay = judge->overlay;
-	const struct cg_piece *piece = entry->piece;
 
 	if (cg_is_new_or_gone(piece))
-		return entry->news;
+		return news;
 	if (keeps_rate(overlay, piece))
 		return 0;
 
 	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
 	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
-	const cg_cost excess = cost_of_excess(overlay, piece, entry->before, before);
+	const cg_cost excess = cost_of_excess(overlay, piece, cost_of(overlay, piece, BEFORE), before);
 	const enum evidence callee = judge->evidence[piece->callee];
-	const bool agrees = sign(excess) == sign(entry->news);
+	const bool agrees = sign(excess) == sign(news);
 	const bool is_sweeping = after >= 2 * before || before >= 2 * after;
 
 	if (callee == STEADY || (is_sweeping && (callee == UNSEEN || !agrees)))
-		return entry->news;
-	if (agrees && 2 * cg_magnitude(entry->news) <= 3 * cg_magnitude(excess))
-		return entry->news;
+		return news;
+	if (agrees && 2 * cg_magnitude(news) <= 3 * cg_magnitude(excess))
+		return news;
 	return excess;
 }
 
 /* How strongly a call within a cycle is suspected of making more activations, or fewer. */
-static cg_cost suspicion(const struct cg_overlay *overlay, const struct entry *entry)
+static cg_cost suspicion(const struct cg_overlay *overlay, const struct cg_piece *piece)
 {
-	const struct cg_piece *piece = entry->piece;
 	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
 	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
 	const size_t side = after > before ? AFTER : BEFORE;
@@ -132,8 +133,7 @@ static cg_cost suspicion(const struct cg_overlay *overlay, const struct entry *e
 	const cg_cost calls = cg_piece_flags(overlay, piece) & CG_REPEATED
 	                          ? cg_vertex_calls(overlay, piece->callee, side)
 	                          : cg_piece_calls(overlay, piece, side);
-	const cg_cost excess =
-		cost_of_excess(overlay, piece, side == AFTER ? entry->after : entry->before, calls);
+	const cg_cost excess = cost_of_excess(overlay, piece, cost_of(overlay, piece, side), calls);
 	if (by_volume(overlay, piece->caller, before, after) != after - before)
 		return excess;
 	if (cg_vertex_calls(overlay, piece->caller, BEFORE) == 0 ||
@@ -160,8 +160,6 @@ static bool gather(struct judge *judge, uint32_t component)
 			((struct entry *)judge->list.items)[count++] = (struct entry){
 				piece,
 				piece->callee != CG_NONE && overlay->components.of[piece->callee] == component,
-				cost_of(overlay, piece, BEFORE),
-				cost_of(overlay, piece, AFTER),
 			};
 	}
 	judge->entries = judge->list.items;
@@ -178,9 +176,10 @@ static cg_cost find_news(struct judge *judge)
 		if (entry->inner)
 			continue;
 
-		const cg_cost part =
-			by_volume(judge->overlay, entry->piece->caller, entry->before, entry->after);
-		entry->news = entry->after - entry->before - part;
+		const cg_cost part = by_volume(judge->overlay, entry->piece->caller,
+		                               cost_of(judge->overlay, entry->piece, BEFORE),
+		                               cost_of(judge->overlay, entry->piece, AFTER));
+		entry->piece->blame = change_of(judge->overlay, entry->piece) - part;
 		volume += part;
 	}
 	return volume;
@@ -193,7 +192,7 @@ static cg_cost charge_inner_calls(struct judge *judge, cg_cost unaccounted)
 
 	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
 		if (entry->inner)
-			count_in(&tally, entry->news = suspicion(judge->overlay, entry));
+			count_in(&tally, entry->piece->blame = suspicion(judge->overlay, entry->piece));
 
 	const cg_cost direction = unaccounted < 0 ? -1 : 1;
 	const cg_cost along = of_sign(tally, direction);
@@ -201,19 +200,21 @@ static cg_cost charge_inner_calls(struct judge *judge, cg_cost unaccounted)
 	for (struct entry *entry = judge->entries; entry < judge->end; entry++) {
 		if (!entry->inner)
 			continue;
-		entry->news = sign(entry->news) == direction
-		                  ? scaled(entry->news, cg_magnitude(unaccounted) + against, along)
-		                  : scaled(entry->news, against, of_sign(tally, -direction));
+		entry->piece->blame =
+			sign(entry->piece->blame) == direction
+				? scaled(entry->piece->blame, cg_magnitude(unaccounted) + against, along)
+				: scaled(entry->piece->blame, against, of_sign(tally, -direction));
 	}
 	return along > 0 ? 0 : unaccounted;
 }
 
-static cg_cost weight(const struct entry *entry, bool by_change)
+static cg_cost weight(const struct judge *judge, const struct entry *entry, bool by_change)
 {
 	if (entry->inner)
 		return 0;
-	return by_change ? cg_magnitude(entry->after - entry->before - entry->news)
-	                 : cg_magnitude(entry->before) + cg_magnitude(entry->after);
+	return by_change ? cg_magnitude(change_of(judge->overlay, entry->piece) - entry->piece->blame)
+	                 : cg_magnitude(cost_of(judge->overlay, entry->piece, BEFORE)) +
+	                       cg_magnitude(cost_of(judge->overlay, entry->piece, AFTER));
 }
 
 /* Mends the guess from call counts with what the callers really saw. */
@@ -222,13 +223,13 @@ static void spread(struct judge *judge, cg_cost unaccounted)
 	cg_cost changes = 0, costs = 0;
 
 	for (const struct entry *entry = judge->entries; entry < judge->end; entry++) {
-		changes += weight(entry, true);
-		costs += weight(entry, false);
+		changes += weight(judge, entry, true);
+		costs += weight(judge, entry, false);
 	}
 	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
 		if (!entry->inner && costs > 0)
-			entry->news +=
-				scaled(unaccounted, weight(entry, changes > 0), changes > 0 ? changes : costs);
+			entry->piece->blame += scaled(unaccounted, weight(judge, entry, changes > 0),
+			                              changes > 0 ? changes : costs);
 }
 
 /* New calls need not be like the old ones. So far as they could, they are why the mix changed. */
@@ -237,24 +238,20 @@ static void discount(struct judge *judge, cg_cost doubt)
 	struct tally tally = {0};
 
 	for (const struct entry *entry = judge->entries; entry < judge->end; entry++)
-		count_in(&tally, entry->news);
+		count_in(&tally, entry->piece->blame);
 	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
-		if (entry->news != 0)
-			entry->news -= cancelled(tally, doubt, entry->news);
+		if (entry->piece->blame != 0)
+			entry->piece->blame -= cancelled(tally, doubt, entry->piece->blame);
 }
 
-static void hand_down(struct judge *judge, struct entry *entry)
+static void hand_down(struct judge *judge, struct cg_piece *call)
 {
-	struct cg_piece *piece = entry->piece;
+	struct inflow *inflow = &judge->inflows[judge->overlay->components.of[call->callee]];
+	const cg_cost news = call->blame;
 
-	if (entry->inner || piece->callee == CG_NONE) {
-		piece->blame = entry->news;
-		return;
-	}
-	piece->blame = entry->news == 0 ? 0 : claim(judge, entry);
+	call->blame = news == 0 ? 0 : claim(judge, call, news);
 
-	struct inflow *inflow = &judge->inflows[judge->overlay->components.of[piece->callee]];
-	const cg_cost accounted = entry->after - entry->before - entry->news + piece->blame;
+	const cg_cost accounted = change_of(judge->overlay, call) - news + call->blame;
 	inflow->accounted += accounted;
 	inflow->doubt += cg_magnitude(accounted);
 }
@@ -273,10 +270,11 @@ static void judge_component(struct judge *judge, struct inflow inflow)
 	} else {
 		for (struct entry *entry = judge->entries; entry < judge->end; entry++)
 			if (entry->piece->callee == overlay->root)
-				entry->news = entry->after - entry->before;
+				entry->piece->blame = change_of(judge->overlay, entry->piece);
 	}
 	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
-		hand_down(judge, entry);
+		if (!entry->inner && entry->piece->callee != CG_NONE)
+			hand_down(judge, entry->piece);
 }
 
 /* The whole graph */

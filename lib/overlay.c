@@ -123,7 +123,14 @@ static bool merge_graphs(struct cg_overlay *overlay, cg_function root)
 		add_pieces(overlay, successors, latest, vertex);
 	free(successors);
 	free(latest);
-	return allocated;
+	if (!allocated)
+		return false;
+
+	/* Most pieces are on both sides, so half of the room is spare. */
+	struct cg_piece *fitted =
+		reallocarray(overlay->pieces, overlay->piece_count + 1, sizeof *fitted);
+	overlay->pieces = fitted ? fitted : overlay->pieces;
+	return fitted != NULL;
 }
 
 /* A call that re-enters is linked both ways, so that its cost never passes between components. */

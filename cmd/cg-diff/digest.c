@@ -210,24 +210,34 @@ static bool is_likelier(const struct cause *cause, const struct site *a, const s
 	return a->cost != b->cost ? a->cost > b->cost : a < b;
 }
 
-static bool is_among_likeliest(const struct cause *cause, const struct site *site)
+/* The last of the likeliest few, or NULL if there are no sites. */
+static const struct site *last_to_show(const struct cause *cause)
 {
-	size_t likelier = 0;
+	const struct site *last = NULL;
 
-	for (size_t i = 0; i < cause->site_count && likelier < MOST_SITES; i++)
-		likelier += is_likelier(cause, &cause->sites[i], site);
-	return likelier < MOST_SITES;
+	for (size_t shown = 0; shown < MOST_SITES && shown < cause->site_count; shown++) {
+		const struct site *next = NULL;
+
+		for (const struct site *site = cause->sites; site < cause->sites + cause->site_count;
+		     site++)
+			if ((!last || is_likelier(cause, last, site)) &&
+			    (!next || is_likelier(cause, site, next)))
+				next = site;
+		last = next;
+	}
+	return last;
 }
 
 const char *sites_of(const struct comparison *comparison, const struct cause *cause)
 {
+	const struct site *last = last_to_show(cause);
 	const char *text = "";
 	cg_name file = CG_NONE;
 
-	for (size_t i = 0; i < cause->site_count; i++) {
+	for (size_t i = 0; last && i < cause->site_count; i++) {
 		const struct site *site = &cause->sites[i];
 
-		if (!is_among_likeliest(cause, site))
+		if (is_likelier(cause, last, site))
 			continue;
 		text = cli_format(
 			"%s%s%s%s%ju", text, *text ? ", " : "",
