@@ -256,11 +256,13 @@ static void hand_down(struct judge *judge, struct cg_piece *call)
 	inflow->doubt += cg_magnitude(accounted);
 }
 
-static void judge_component(struct judge *judge, struct inflow inflow)
+static void judge_component(struct judge *judge, uint32_t component)
 {
 	const struct cg_overlay *overlay = judge->overlay;
+	const struct inflow inflow = judge->inflows[component];
+	const uint32_t member = overlay->members.items[overlay->members.first[component]];
 
-	if (overlay->vertices[judge->entries->piece->caller].in_scope) {
+	if (overlay->vertices[member].in_scope) {
 		const cg_cost rest = charge_inner_calls(judge, find_news(judge) - inflow.accounted);
 
 		if (rest != 0)
@@ -314,7 +316,7 @@ bool cg_blame(struct cg_overlay *overlay)
 		weigh_evidence(&judge);
 	for (uint32_t component = overlay->vertex_count; done && component-- > 0;)
 		if (first[component] < first[component + 1] && (done = gather(&judge, component)))
-			judge_component(&judge, judge.inflows[component]);
+			judge_component(&judge, component);
 	free(judge.inflows);
 	free(judge.evidence);
 	cg_array_free(&judge.list);

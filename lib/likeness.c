@@ -18,7 +18,7 @@ static struct cg_text up_to(struct cg_text text, const char *end)
 static bool consists_of(struct cg_text text, const char *bytes)
 {
 	for (size_t at = 0; at < text.size; at++)
-		if (!memchr(bytes, text.bytes[at], strlen(bytes)))
+		if (text.bytes[at] == '\0' || !strchr(bytes, text.bytes[at]))
 			return false;
 	return text.size > 0;
 }

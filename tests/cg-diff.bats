@@ -40,6 +40,8 @@ load diff
 	run -0 cg-diff --limit 'Cyc=Ir+10*Bcm=50%' a b
 	run -1 cg-diff --event 'Cyc=Ir+10*Bcm' --limit Cyc=49% a b
 	run -1 cg-diff --event Ir --limit CEst=99 a b
+	run -1 cg-diff --limit 0% --limit Bcm=99% <(cat a) <(cat b)
+	run -0 cg-diff --limit Bcm=100% - b <a
 	run -1 cg-diff --event all --limit 1% a b
 }
 

@@ -133,8 +133,8 @@ bool *measure_root(const struct request *request, struct comparison *comparison,
 void find_causes(const struct request *request, struct comparison *comparison,
                  const struct side *sides);
 
-/* notes.c. `side` is a struct side. */
-void watch_part(void *side, const struct cg_part *part);
+/* notes.c. `context` is a struct side. */
+void watch_part(void *context, const struct cg_part *part);
 void add_notes(const struct request *request, struct comparison *comparison,
                const struct side *sides);
 
