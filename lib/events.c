@@ -341,8 +341,6 @@ static bool choose_item(struct cg_events *events, struct cg_text item, struct cg
 {
 	const char *equals = memchr(item.bytes, '=', item.size);
 
-	if (item.size == 0 && events->count == 0)
-		return choose_recorded(events, 1, error);
 	if (column_of(events, item) != CG_NONE)
 		return choose(events, item, item, error);
 	if (cg_text_is(item, "all")) {

@@ -251,6 +251,7 @@ static void put_head(struct cg_writer *writer, const struct cg_part *part)
 	/* A summary: at the very start would count as the previous part's. */
 	while (first < part->header_count && cg_is_closing(part->headers[first].key))
 		first++;
+	owes_positions |= first == part->header_count && part->event_count == 0;
 	for (size_t i = first; i < part->header_count; i++) {
 		const struct cg_header *header = &part->headers[i];
 		const bool is_events = cg_text_is(header->key, "events");
