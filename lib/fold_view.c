@@ -1,6 +1,7 @@
 /*
  * Folds all the functions of a profile. What follows an apostrophe is taken for a mark only if it
- * is a depth, or names a function, or differs between two functions that start alike.
+ * is a depth or names a function; or if, in Callgrind's own files, it differs between two functions
+ * that start alike. The names in a tree of stacks come from other profilers, and have no marks.
  */
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ struct symbol {
 
 struct folder {
 	struct cg_names *names;
+	bool from_callgrind;
 	struct cg_array symbols; /* by cg_name */
 	cg_name *symbol_of;      /* by cg_function */
 };
@@ -43,7 +45,7 @@ static bool note_symbol(struct folder *folder, cg_function function, cg_name nam
 	if (!symbol)
 		return false;
 	symbol->seen = true;
-	if (size == text.size || symbol->marked)
+	if (size == text.size || symbol->marked || !folder->from_callgrind)
 		return true;
 	if (symbol->first_bearer == 0)
 		symbol->first_bearer = name;
@@ -65,7 +67,7 @@ static cg_name unmarked(struct folder *folder, cg_name name, cg_name start)
 	while (size < text.size) {
 		const struct cg_text mark = mark_at(text, size);
 
-		if (cg_count_digits(mark) == mark.size || cg_text_starts(mark, "@"))
+		if (cg_count_digits(mark) == mark.size)
 			break;
 
 		const struct symbol *caller = symbol_named(folder, cg_name_add(folder->names, mark));
@@ -78,10 +80,13 @@ static cg_name unmarked(struct folder *folder, cg_name name, cg_name start)
 	return cg_name_start(folder->names, name, size);
 }
 
-static bool fold_function(struct folder *folder, cg_function function, cg_function *shown)
+static bool fold_function(struct folder *folder, cg_function function, bool is_stack_node,
+                          cg_function *shown)
 {
 	struct cg_identity identity = cg_function_identity(folder->names, *shown);
-	const cg_name name = unmarked(folder, identity.name, folder->symbol_of[function]);
+	const cg_name name = is_stack_node
+	                         ? identity.name
+	                         : unmarked(folder, identity.name, folder->symbol_of[function]);
 	struct symbol *symbol = symbol_named(folder, name);
 
 	if (!symbol)
@@ -98,10 +103,19 @@ static bool fold_function(struct folder *folder, cg_function function, cg_functi
 	return *shown != CG_NONE;
 }
 
+static bool is_from_callgrind(const struct cg_profile *profile)
+{
+	for (size_t i = 0; i < profile->header_count; i++)
+		if (cg_text_is(profile->headers[i].key, "creator"))
+			return cg_text_starts(profile->headers[i].value, "callgrind");
+	return false;
+}
+
 bool cg_fold_view(const struct cg_profile *profile, cg_function *view)
 {
 	struct folder folder = {
 		.names = profile->names,
+		.from_callgrind = is_from_callgrind(profile),
 		.symbol_of = cg_allocate(profile->function_count, sizeof *folder.symbol_of),
 	};
 	bool done = folder.symbol_of != NULL;
@@ -111,7 +125,9 @@ bool cg_fold_view(const struct cg_profile *profile, cg_function *view)
 			view[function] == CG_NONE ||
 			note_symbol(&folder, function, cg_function_identity(folder.names, view[function]).name);
 	for (cg_function function = 0; done && function < profile->function_count; function++)
-		done = view[function] == CG_NONE || fold_function(&folder, function, &view[function]);
+		done = view[function] == CG_NONE ||
+		       fold_function(&folder, function, profile->presence[function] & CG_IS_STACK_NODE,
+		                     &view[function]);
 	cg_array_free(&folder.symbols);
 	free(folder.symbol_of);
 	return done;

@@ -169,3 +169,10 @@ END
 	cg-normalize --baseline a >baseline.out
 	same "$(sums baseline.out a)" '0 0 0'
 }
+
+@test "a baseline keeps a tree of stacks" {
+	printf '%s\n' "main;f;it's 5" "main;g;it'd 7" 'main;f 1' | cg-import >a
+	cg-normalize --baseline a >baseline.out
+	same "$(cg-graph --folded baseline.out)" "$(cg-graph --folded a)"
+	same "$(ask '[.rows[] | select(.function | startswith("it")) | .status]' --all baseline.out a)" '["same","same"]'
+}

@@ -27,22 +27,10 @@ static void release_side(struct side *side)
 	free(side->view);
 }
 
-static cg_function *view_of(const struct request *request, const struct cg_profile *profile)
-{
-	cg_function *view = cli_need(cg_profile_view(profile));
-
-	if (request->folds && !cg_fold_view(profile, view))
-		cli_fail_memory();
-	for (cg_function function = 0; function < profile->function_count; function++)
-		if (view[function] != CG_NONE)
-			view[function] = cli_shown_function(request->cli, view[function], false);
-	return view;
-}
-
 static void pair_sides(const struct request *request, struct side *sides)
 {
 	for (size_t i = 0; i < SIDES; i++)
-		sides[i].view = view_of(request, sides[i].profile);
+		sides[i].view = cli_view(request->cli, sides[i].profile);
 	if (!request->exact && !cg_pair(sides[BEFORE].profile, sides[BEFORE].view, sides[AFTER].profile,
 	                                sides[AFTER].view))
 		cli_fail_memory();

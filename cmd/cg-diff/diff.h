@@ -22,7 +22,7 @@ struct limit {
 
 struct request {
 	struct cli *cli;
-	bool exact, folds, all;
+	bool exact, all;
 	const char *root;
 	struct limit *limits;
 	size_t limit_count;

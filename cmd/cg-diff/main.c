@@ -53,8 +53,7 @@ static void settle(struct request *request, bool markdown, const char *top)
 		cli_note("--partial is ignored, since a limit must not pass on a damaged profile");
 		cli->reading.partial = false;
 	}
-	request->folds = cli->fold || !request->exact;
-	cli->fold = false; /* whole profiles are folded at once, before any renaming */
+	cli->fold |= !request->exact;
 	if (top && strcmp(top, "all") != 0)
 		request->top = cli_number("--top", top, 1, UINT32_MAX);
 	else if (top || request->all)

@@ -53,18 +53,17 @@ static void write_stream(struct cli *cli, struct cg_writer *writer)
 static struct cg_merge_view merge_view(struct cli *cli, const struct cg_profile *profile,
                                        bool baseline)
 {
-	cg_function *functions = cli_allocate(profile->function_count, sizeof *functions);
+	cg_function *functions = cli_view(cli, profile);
 	bool *left_out = cli_allocate(profile->function_count, sizeof *left_out);
 	const uint32_t name_count = cg_name_count(cli->names);
 	cg_name *files = cli_allocate(name_count, sizeof *files);
 
 	for (cg_function function = 0; function < profile->function_count; function++) {
-		const bool stacks = (profile->presence[function] & CG_IS_STACK_NODE) != 0;
-
-		if (profile->presence[function] == 0)
+		if (functions[function] == CG_NONE)
 			continue;
-		functions[function] = cli_shown_function(cli, function, stacks);
-		left_out[function] = !cli_keeps(cli, cli_unstacked(cli, functions[function], stacks));
+		left_out[function] = !cli_keeps(cli, cg_function_identity(cli->names, functions[function]));
+		if (profile->presence[function] & CG_IS_STACK_NODE)
+			functions[function] = cli_restacked(cli, functions[function], function);
 	}
 	for (uint32_t i = 0; i < profile->detail_count; i++) {
 		const cg_name file = cg_profile_detail(profile, i).source_file;
