@@ -126,7 +126,7 @@ run_examples() {
 @test "the examples in the pages run" {
 	for page in "$ROOT"/man/*.[17]; do
 		examples=$(render "$page" | prompted)
-		has "$examples" cg-
+		[[ $page == *.7 ]] || has "$examples" "$(basename "$page" .1)"
 		run_examples "${page##*/}" "$examples"
 	done
 }
