@@ -6,6 +6,11 @@
 
 enum { NAME_WIDTH = 40, PLACE_WIDTH = 30, TOOLTIP_WIDTH = 1000 };
 
+/* A label is a table, as plain lines of two sizes overlap. */
+#define FIRST_ROW "<table border=\"0\" cellspacing=\"0\" cellpadding=\"1\"><tr><td>"
+#define NEXT_ROW "</td></tr><tr><td>"
+#define LAST_ROW "</td></tr></table>"
+
 struct heat {
 	uint32_t from; /* in thousandths of the total */
 	const char *fill, *line, *ink, *pen;
@@ -62,7 +67,7 @@ static void put_place(const struct sheet *sheet, struct cg_identity identity)
 		place = cg_name_text(sheet->cli->names, identity.object);
 	if (place.size == 0 || cg_text_is(place, "???"))
 		return;
-	out_string(sheet->out, "<br/><font point-size=\"9\">");
+	out_string(sheet->out, NEXT_ROW "<font point-size=\"9\">");
 	put_name(sheet->out, base_name(place), PLACE_WIDTH);
 	out_string(sheet->out, "</font>");
 }
@@ -74,7 +79,7 @@ static void put_node_note(const struct sheet *sheet, const struct cg_node *node)
 
 	if (!*format_note(note, node->flags, node->cycle))
 		return;
-	out_format(sheet->out, "<br/><i>%s", note);
+	out_format(sheet->out, NEXT_ROW "<i>%s", note);
 	if (node->flags & CG_IN_CYCLE) {
 		out_string(sheet->out, " (");
 		put_share(sheet, graph->cycle_inclusive[node->cycle * graph->profile->event_count]);
@@ -91,18 +96,18 @@ static void put_node(const struct selection *selection, uint32_t node)
 	const struct heat *heat = heat_of(sheet, *inclusive_of(sheet, node));
 	struct out *out = sheet->out;
 
-	out_format(out, "\tn%" PRIu32 " [label=<<b>", selection->place[node] - 1);
+	out_format(out, "\tn%" PRIu32 " [label=<" FIRST_ROW "<b>", selection->place[node] - 1);
 	put_name(out, name, NAME_WIDTH);
 	out_string(out, "</b>");
 	put_place(sheet, identity);
-	out_string(out, "<br/>");
+	out_string(out, NEXT_ROW);
 	put_share(sheet, *inclusive_of(sheet, node));
 	out_string(out, " (self ");
 	put_share(sheet, *self_of(sheet, node));
 	out_char(out, ')');
-	put_count(out, "<br/>", sheet->graph->nodes[node].calls);
+	put_count(out, NEXT_ROW, sheet->graph->nodes[node].calls);
 	put_node_note(sheet, &sheet->graph->nodes[node]);
-	out_string(out, ">, tooltip=\"");
+	out_string(out, LAST_ROW ">, tooltip=\"");
 	put_name(out, name, TOOLTIP_WIDTH);
 	out_format(out, "\", fillcolor=\"%s\", color=\"%s\", fontcolor=\"%s\"];\n", heat->fill,
 	           heat->line, heat->ink);
@@ -116,11 +121,11 @@ static void put_edge(const struct selection *selection, const struct call *call)
 	struct out *out = sheet->out;
 	char note[NOTE_SIZE];
 
-	out_format(out, "\tn%" PRIu32 " -> n%" PRIu32 " [label=\" ", selection->place[call->caller] - 1,
-	           selection->place[call->callee] - 1);
+	out_format(out, "\tn%" PRIu32 " -> n%" PRIu32 " [label=\"  ",
+	           selection->place[call->caller] - 1, selection->place[call->callee] - 1);
 	if (!inflated)
 		put_share(sheet, *call->costs);
-	put_count(out, inflated ? "" : "\\n ", call->count);
+	put_count(out, inflated ? "" : "\\n  ", call->count);
 	if (!inflated && *format_note(note, call->flags & (CG_WRAPPED | CG_CAPPED), CG_NONE))
 		out_format(out, "\\n %s", note);
 	out_format(out, "\", color=\"%s\", penwidth=%s, weight=%" PRIu32 "%s];\n", heat->line,
@@ -145,7 +150,7 @@ static void put_heading(const struct request *request, const struct selection *s
 	                "\t\tlabelloc=t, fontname=Helvetica, fontsize=11, tooltip=\" \",\n"
 	                "\t\tnodesep=0.2, ranksep=0.25, pad=0.2];\n"
 	                "\tnode [shape=box, style=\"filled,rounded\", fontname=Helvetica, fontsize=11, "
-	                "margin=\"0.12,0.06\"];\n"
+	                "margin=\"0.1,0.04\"];\n"
 	                "\tedge [fontname=Helvetica, fontsize=10, fontcolor=\"#444444\", "
 	                "arrowsize=0.7];\n");
 }

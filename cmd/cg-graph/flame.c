@@ -7,6 +7,8 @@
 /* In pixels. script.c lays frames out by the same measures. */
 enum { WIDTH = 1200, MARGIN = 10, TOP = 72, ROW = 18, PADDING = 3, LETTER = 7 };
 enum { DEEPEST = 1000, FEWEST_LETTERS = 3, SHADES = 6 };
+/* Below this, the start of a name says more than its two ends do. */
+enum { SHORTEST_NAME = 32 };
 
 struct box {
 	cg_cost start, filled; /* in cost from the left: its edge, and that of its next child */
@@ -143,6 +145,21 @@ static void put_tooltip(const struct flame *flame, uint32_t number)
 	out_string(out, "</title>");
 }
 
+/* Cuts the end off a text that is too wide, leaving room for an ellipsis. */
+static bool cut_to_fit(char *text, size_t letters)
+{
+	size_t size = strlen(text);
+
+	if (text_width(text) <= letters)
+		return false;
+	while (text_width(text) >= letters) {
+		while ((text[--size] & 0xc0) == 0x80)
+			continue;
+		text[size] = '\0';
+	}
+	return true;
+}
+
 static void put_caption(const struct flame *flame, uint32_t frame, cg_cost x, cg_cost width)
 {
 	const int32_t letters = ((int32_t)width / 100 - 2 * PADDING) / LETTER;
@@ -151,12 +168,14 @@ static void put_caption(const struct flame *flame, uint32_t frame, cg_cost x, cg
 		return;
 
 	char *caption = cli_need(strdup(frame_label(flame->stacks, frame).bytes));
-	shorten_name(caption, (size_t)letters);
+	shorten_name(caption, letters > SHORTEST_NAME ? (size_t)letters : SHORTEST_NAME);
+
+	const bool cut = cut_to_fit(caption, (size_t)letters);
 	put_hundredths(flame->out, "<text x=\"", x + (cg_cost)PADDING * 100);
 	put_number(flame->out, "\" y=\"", TOP + flame->boxes[frame].depth * ROW + ROW - 5);
 	out_string(flame->out, "\">");
 	out_xml(flame->out, caption);
-	out_string(flame->out, "</text>");
+	out_string(flame->out, cut ? "&#8230;</text>" : "</text>");
 	free(caption);
 }
 

@@ -37,20 +37,42 @@ static cg_cost size_of(const struct sheet *sheet, uint32_t node)
 	return cg_magnitude(*inclusive_of(sheet, node));
 }
 
-/* Marks all that the marked nodes lead to. Returns the size of the largest of those. */
-static cg_cost spread(const struct sheet *sheet, bool *marked, enum direction direction)
+struct chooser {
+	const struct request *request;
+	struct selection selection;
+	bool *reached[DIRECTIONS]; /* NULL where nothing narrows the graph */
+	cg_cost base;              /* what the thresholds are shares of */
+	uint32_t *main_edge;       /* by node: the costliest from another node that is shown */
+};
+
+static bool passes(const struct chooser *chooser, cg_cost cost, struct cli_share threshold)
 {
-	const struct cg_graph *graph = sheet->graph;
+	return cli_compare_share(cg_magnitude(cost), threshold, chooser->base) >= 0;
+}
+
+/* A cheap member may be the only way into a costly cycle. */
+static bool is_worth_following(const struct chooser *chooser, uint32_t node)
+{
+	const struct cg_graph *graph = chooser->selection.sheet.graph;
+	const struct cg_node *own = &graph->nodes[node];
+	const cg_cost cost = own->flags & CG_IN_CYCLE
+	                         ? graph->cycle_inclusive[own->cycle * graph->profile->event_count]
+	                         : size_of(&chooser->selection.sheet, node);
+
+	return passes(chooser, cost, chooser->request->node_threshold);
+}
+
+/* Marks all that the marked nodes lead to. */
+static void spread(const struct chooser *chooser, enum direction direction)
+{
+	const struct cg_graph *graph = chooser->selection.sheet.graph;
 	const uint32_t *first = direction == CALLERS ? graph->first_in : graph->first_out;
 	uint32_t *pending = cli_allocate(graph->node_count, sizeof *pending), count = 0;
-	cg_cost largest = 0;
+	bool *marked = chooser->reached[direction];
 
-	for (uint32_t node = 0; node < graph->node_count; node++) {
-		if (!marked[node])
-			continue;
-		pending[count++] = node;
-		largest = size_of(sheet, node) > largest ? size_of(sheet, node) : largest;
-	}
+	for (uint32_t node = 0; node < graph->node_count; node++)
+		if (marked[node])
+			pending[count++] = node;
 	while (count > 0) {
 		const uint32_t node = pending[--count];
 
@@ -58,38 +80,26 @@ static cg_cost spread(const struct sheet *sheet, bool *marked, enum direction di
 			const uint32_t next = direction == CALLERS ? graph->edges[graph->incoming[at]].caller
 			                                           : graph->edges[at].callee;
 
-			if (!marked[next])
+			if (!marked[next] && is_worth_following(chooser, next))
 				pending[count++] = next;
 			marked[next] = true;
 		}
 	}
-	return largest;
 }
 
-struct chooser {
-	const struct request *request;
-	struct selection selection;
-	const bool *reached[DIRECTIONS]; /* NULL where nothing narrows the graph */
-	cg_cost base;                    /* what the thresholds are shares of */
-	uint32_t *main_edge;             /* by node: the costliest from another node that is shown */
-};
-
+/* Marks the matches of --root or --leaf. The largest becomes the base of the thresholds. */
 static void narrow(struct chooser *chooser, enum direction direction)
 {
 	const struct sheet *sheet = &chooser->selection.sheet;
+	cg_cost largest = 0;
 
 	if (patterns_of(chooser->request, direction).count == 0)
 		return;
-
-	bool *marked = match_nodes(chooser->request, sheet->graph, NULL, direction);
-	const cg_cost largest = spread(sheet, marked, direction);
-	chooser->reached[direction] = marked;
+	chooser->reached[direction] = match_nodes(chooser->request, sheet->graph, NULL, direction);
+	for (uint32_t node = 0; node < sheet->graph->node_count; node++)
+		if (chooser->reached[direction][node] && size_of(sheet, node) > largest)
+			largest = size_of(sheet, node);
 	chooser->base = largest < chooser->base ? largest : chooser->base;
-}
-
-static bool passes(const struct chooser *chooser, cg_cost cost, struct cli_share threshold)
-{
-	return cli_compare_share(cg_magnitude(cost), threshold, chooser->base) >= 0;
 }
 
 static bool keeps_node(const struct chooser *chooser, uint32_t node)
@@ -167,6 +177,9 @@ struct selection select_graph(const struct request *request, struct out *out)
 
 	narrow(&chooser, CALLEES);
 	narrow(&chooser, CALLERS);
+	for (enum direction direction = CALLERS; direction < DIRECTIONS; direction++)
+		if (chooser.reached[direction])
+			spread(&chooser, direction);
 	choose_nodes(&chooser);
 	for (uint32_t i = 0; i < selection->node_count; i++)
 		chooser.main_edge[selection->nodes[i].item] =
