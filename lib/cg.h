@@ -251,10 +251,7 @@ struct cg_text cg_reader_opening(const struct cg_reader *reader);
 
 struct cg_events;
 
-/*
- * `list` is as for --event in cg(7), and is not copied. NULL means the first event, as does an
- * empty first item.
- */
+/* `list` is as for --event in cg(7); NULL means the first event. It is not copied. */
 struct cg_events *cg_events_new(struct cg_names *names, const char *list);
 void cg_events_free(struct cg_events *events);
 /* The first part fixes the choice. A later one that cannot supply it is an error. */

@@ -167,7 +167,7 @@ struct comparison *compare(const struct request *request, const char *before, co
 {
 	struct comparison *comparison = cli_allocate(1, sizeof *comparison);
 	struct side sides[SIDES] = {{before}, {after}};
-	const char *events = events_to_read(request);
+	const char *events = events_to_read(request, sides);
 
 	*comparison = (struct comparison){request->cli->names, .root = CG_NONE};
 	read_side(request->cli, &sides[BEFORE], events, false);

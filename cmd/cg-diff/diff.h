@@ -115,7 +115,7 @@ static inline const char *event_name(const struct comparison *comparison, size_t
 struct amount parse_amount(const char *option, const char *text);
 void add_limits(struct request *request, struct cli_list texts, bool each);
 /* The list of events to read from BEFORE, or NULL for the first. */
-const char *events_to_read(const struct request *request);
+const char *events_to_read(const struct request *request, const struct side *sides);
 /* The list that reads the same events from AFTER. */
 const char *same_events(const char *list, const struct cg_profile *before);
 /* `in_scope` says, by function as shown, which ones --limit-each looks at; NULL means all. */
