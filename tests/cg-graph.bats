@@ -146,6 +146,12 @@ nodes() {
 	done
 }
 
+@test "a full disk is an error in each format" {
+	for format in --dot --flame --folded --json; do
+		fails_with 'No space left' bash -c 'cg-graph "$@" >/dev/full' - "$format" "$APP"
+	done
+}
+
 @test "options that do not fit the format are refused" {
 	fails_with 'choose one' cg-graph --flame --json "$APP"
 	fails_with '--leaf is only for' cg-graph --folded --leaf main "$APP"

@@ -160,6 +160,15 @@ static bool cut_to_fit(char *text, size_t letters)
 	return true;
 }
 
+/* Where a whole C++ name does not fit, its last part says the most. */
+static char *unqualified(char *name, size_t letters)
+{
+	for (char *scope; text_width(name) > letters && (scope = strstr(name, "::")) &&
+	                  scope < name + strcspn(name, "(") && scope[2];)
+		name = scope + 2;
+	return name;
+}
+
 static void put_caption(const struct flame *flame, uint32_t frame, cg_cost x, cg_cost width)
 {
 	const int32_t letters = ((int32_t)width / 100 - 2 * PADDING) / LETTER;
@@ -167,16 +176,17 @@ static void put_caption(const struct flame *flame, uint32_t frame, cg_cost x, cg
 	if (letters < FEWEST_LETTERS)
 		return;
 
-	char *caption = cli_need(strdup(frame_label(flame->stacks, frame).bytes));
-	shorten_name(caption, letters > SHORTEST_NAME ? (size_t)letters : SHORTEST_NAME);
+	char *name = cli_need(strdup(frame_label(flame->stacks, frame).bytes));
+	shorten_name(name, letters > SHORTEST_NAME ? (size_t)letters : SHORTEST_NAME);
 
+	char *caption = unqualified(name, (size_t)letters);
 	const bool cut = cut_to_fit(caption, (size_t)letters);
 	put_hundredths(flame->out, "<text x=\"", x + (cg_cost)PADDING * 100);
 	put_number(flame->out, "\" y=\"", TOP + flame->boxes[frame].depth * ROW + ROW - 5);
 	out_string(flame->out, "\">");
 	out_xml(flame->out, caption);
 	out_string(flame->out, cut ? "&#8230;</text>" : "</text>");
-	free(caption);
+	free(name);
 }
 
 static void put_frame(const struct flame *flame, uint32_t frame)

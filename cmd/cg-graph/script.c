@@ -23,6 +23,7 @@ const char flame_script[] =
 	"  if (name.length > letters) name = name.replace(/^0x0+(?=.)/, '0x');\n"
 	"  for (const group of [/<[^<>]*>/g, /\\([^()]*\\)/g])\n"
 	"    for (let i = 0; i < 20 && name.length > letters; i++) name = name.replace(group, '');\n"
+	"  if (name.length > letters) name = name.replace(/^.*::(?=.)/, '');\n"
 	"  return name.length > letters ? name.slice(0, letters - 1) + '\\u2026' : name;\n"
 	"}\n"
 	"function place(frame, x, width) {\n"
