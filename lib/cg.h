@@ -432,6 +432,7 @@ struct cg_merge_view {
 	const cg_function *functions; /* by cg_function: as which to write it */
 	const cg_name *files;         /* by cg_name: likewise for source files */
 	const bool *left_out;         /* by cg_function: its records are dropped, but not calls to it */
+	bool without_command;         /* the cmd: header is dropped */
 };
 
 /* Writes a profile's headers and details as one part, in an order that its names decide. */

@@ -9,8 +9,25 @@ struct merger {
 	struct cg_details details; /* as the view shows them */
 	uint32_t *function_rank;
 	struct cg_buckets groups; /* of details, by the rank of their function */
-	struct cg_array records;  /* of one group */
+	struct cg_array headers;
+	struct cg_array records; /* of one group */
 };
+
+static bool choose_headers(struct merger *merger, struct cg_merge_view view)
+{
+	for (size_t i = 0; i < merger->profile->header_count; i++) {
+		const struct cg_header *header = &merger->profile->headers[i];
+
+		if (view.without_command && cg_text_is(header->key, "cmd"))
+			continue;
+
+		struct cg_header *kept = cg_array_push(&merger->headers, sizeof *kept);
+		if (!kept)
+			return false;
+		*kept = *header;
+	}
+	return true;
+}
 
 static bool apply_view(struct merger *merger, struct cg_merge_view view)
 {
@@ -163,8 +180,8 @@ static bool write_part(struct cg_writer *writer, struct merger *merger, struct c
 		.positions = positions ? positions : CG_BIT(CG_LINE),
 		.event_count = profile->event_count,
 		.events = profile->events,
-		.header_count = profile->header_count,
-		.headers = profile->headers,
+		.headers = merger->headers.items,
+		.header_count = merger->headers.count,
 	};
 
 	if (!cg_write_begin(writer, &part, error))
@@ -179,13 +196,14 @@ bool cg_write_merged(struct cg_writer *writer, const struct cg_profile *profile,
                      struct cg_merge_view view, struct cg_error *error)
 {
 	struct merger merger = {.profile = profile};
-	const bool sorted =
-		apply_view(&merger, view) && rank_functions(&merger) && group_details(&merger);
+	const bool sorted = choose_headers(&merger, view) && apply_view(&merger, view) &&
+	                    rank_functions(&merger) && group_details(&merger);
 	const bool written = sorted ? write_part(writer, &merger, error) : cg_fail_memory(error);
 
 	cg_table_free(merger.details.table);
 	free(merger.function_rank);
 	cg_buckets_free(&merger.groups);
 	cg_array_free(&merger.records);
+	cg_array_free(&merger.headers);
 	return written;
 }

@@ -1,6 +1,7 @@
 /*
- * The reader's state. reader.c steps through inputs and parts, headers.c reads the head of a
- * part, body.c its records, and fields.c and ids.c the numbers and names in them.
+ * The reader's state. reader.c steps through inputs and parts, and lines.c through blocks.
+ * headers.c reads the head of a part, body.c its records, and fields.c and ids.c their numbers and
+ * names.
  */
 #ifndef CG_READER_H
 #define CG_READER_H
@@ -112,6 +113,11 @@ static inline uint64_t cg_line_number(const struct cg_reader *reader, const cg_l
 	return reader->file.lines_before + (uint64_t)(line - reader->block->lines) + 1;
 }
 
+static inline uint64_t cg_previous_line(const struct cg_reader *reader)
+{
+	return cg_line_number(reader, reader->at) - 1;
+}
+
 HOT_INLINE uint32_t cg_next_kind(const struct cg_reader *reader)
 {
 	return cg_line_kind(reader->tokens, reader->at);
@@ -141,6 +147,13 @@ __attribute__((cold)) void cg_break(struct cg_reader *reader, uint64_t line);
 void cg_warn(struct cg_reader *reader, uint64_t line);
 /* Stops the reader as cg_break does, unless it reads partial input: then it warns. */
 bool cg_tolerate(struct cg_reader *reader, uint64_t line);
+
+/* lines.c */
+
+/* Forgets what the parts so far carry over. */
+void cg_start_run(struct cg_file *file);
+/* False on failure, and with no block after the last input. */
+bool cg_next_block(struct cg_reader *reader);
 /* Moves to the next line that has content, or the end of the input. False on failure. */
 bool cg_seek_line(struct cg_reader *reader);
 

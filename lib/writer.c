@@ -1,42 +1,8 @@
-/* Writes parts and records so that they mean the same by the specification and by our reader. */
+/* The bytes, names and parts of canonical Callgrind text. */
+#include "writer.h"
+
 #include <errno.h>
 #include <stdlib.h>
-
-#include "number.h"
-#include "reader.h"
-
-enum {
-	BUFFER_SIZE = 64 << 10,
-	LONGEST_NUMBERS = (CG_MAX_EVENTS + 2 * CG_POSITIONS + 4) * 24, /* the lines of one record */
-	MOST_PIECES = 1 << 20 /* that a record is spread over */
-};
-
-struct cg_writer {
-	const struct cg_names *names;
-	bool spell_names;
-	cg_sink *sink;
-	void *context;
-	bool failed;
-	struct cg_error error;
-
-	/* Ids count on from part to part, and are written less those of the parts before. */
-	struct cg_array ids[CG_ID_SPACES];
-	uint64_t last_id[CG_ID_SPACES], earlier_ids[CG_ID_SPACES];
-
-	uint64_t parts;
-	struct cg_array carried[3];
-	size_t headers_written, event_count;
-	uint32_t columns;
-	enum cg_position column_position[CG_POSITIONS];
-	cg_function function;
-	cg_name object;
-	cg_name file;      /* of the next line, by the specification */
-	cg_name firm_file; /* of the next line, by Callgrind's own habit */
-	cg_cost total[CG_MAX_EVENTS];
-
-	char *at;
-	char buffer[BUFFER_SIZE + LONGEST_NUMBERS];
-};
 
 struct cg_writer *cg_writer_new(const struct cg_names *names, bool spell_names, cg_sink *sink,
                                 void *context)
@@ -64,68 +30,29 @@ void cg_writer_free(struct cg_writer *writer)
 	free(writer);
 }
 
-/* Bytes. The first failure is kept, and nothing reaches the sink after it. */
-
-#define fail(writer, ...) \
-	do { \
-		if (!(writer)->failed) \
-			cg_set_error(&(writer)->error, __VA_ARGS__); \
-		(writer)->failed = true; \
-	} while (0)
-
-static bool outcome(const struct cg_writer *writer, struct cg_error *error)
-{
-	if (UNLIKELY(writer->failed))
-		*error = writer->error;
-	return !writer->failed;
-}
-
-static void send(struct cg_writer *writer, const char *bytes, size_t size)
+void cg_send(struct cg_writer *writer, const char *bytes, size_t size)
 {
 	if (size > 0 && !writer->failed && !writer->sink(writer->context, bytes, size))
-		fail(writer, CG_ERROR_IO, "%s", strerror(errno));
+		cg_spoil(writer, CG_ERROR_IO, "%s", strerror(errno));
 }
 
-static void drain(struct cg_writer *writer)
+void cg_drain(struct cg_writer *writer)
 {
-	send(writer, writer->buffer, (size_t)(writer->at - writer->buffer));
+	cg_send(writer, writer->buffer, (size_t)(writer->at - writer->buffer));
 	writer->at = writer->buffer;
-}
-
-/* Returns room for LONGEST_NUMBERS bytes. */
-HOT_INLINE char *room(struct cg_writer *writer)
-{
-	if (UNLIKELY(writer->at > writer->buffer + BUFFER_SIZE))
-		drain(writer);
-	return writer->at;
-}
-
-HOT_INLINE void put_text(struct cg_writer *writer, struct cg_text text)
-{
-	if (LIKELY(text.size <= LONGEST_NUMBERS)) {
-		writer->at = mempcpy(room(writer), text.bytes, text.size);
-	} else {
-		drain(writer);
-		send(writer, text.bytes, text.size);
-	}
-}
-
-HOT_INLINE void put(struct cg_writer *writer, const char *string)
-{
-	put_text(writer, (struct cg_text){string, strlen(string)});
 }
 
 static void put_cost(struct cg_writer *writer, cg_cost value)
 {
-	char *at = room(writer);
+	char *at = cg_room(writer);
 
 	writer->at = at + cg_format_cost(at, value);
 }
 
 bool cg_write_flush(struct cg_writer *writer, struct cg_error *error)
 {
-	drain(writer);
-	return outcome(writer, error);
+	cg_drain(writer);
+	return cg_write_outcome(writer, error);
 }
 
 /* Names */
@@ -133,13 +60,13 @@ bool cg_write_flush(struct cg_writer *writer, struct cg_error *error)
 static void put_line_end(struct cg_writer *writer, struct cg_text text)
 {
 	if (memchr(text.bytes, '\n', text.size) || cg_text_trim(text).size != text.size)
-		fail(writer, CG_ERROR_UNSUPPORTED, "the format cannot hold the blanks in '%.*s'",
-		     QUOTED(text));
-	put_text(writer, text);
-	put(writer, "\n");
+		cg_spoil(writer, CG_ERROR_UNSUPPORTED, "the format cannot hold the blanks in '%.*s'",
+		         QUOTED(text));
+	cg_put_text(writer, text);
+	cg_put(writer, "\n");
 }
 
-static void put_name(struct cg_writer *writer, enum cg_id_space space, cg_name name)
+void cg_put_name(struct cg_writer *writer, enum cg_id_space space, cg_name name)
 {
 	struct cg_array *ids = &writer->ids[space];
 	const struct cg_text text = cg_name_text(writer->names, name);
@@ -149,7 +76,7 @@ static void put_name(struct cg_writer *writer, enum cg_id_space space, cg_name n
 		return;
 	}
 	if (name >= ids->count && !cg_array_extend(ids, (size_t)name + 1, sizeof(uint64_t))) {
-		fail(writer, CG_ERROR_RESOURCE, "out of memory");
+		cg_spoil(writer, CG_ERROR_RESOURCE, "out of memory");
 		return;
 	}
 
@@ -158,55 +85,49 @@ static void put_name(struct cg_writer *writer, enum cg_id_space space, cg_name n
 	if (!known)
 		*id = writer->spell_names ? 1 : ++writer->last_id[space];
 
-	char *at = room(writer);
+	char *at = cg_room(writer);
 	*at++ = '(';
 	at = cg_put_decimal(at, *id - writer->earlier_ids[space]);
 	writer->at = mempcpy(at, known ? ")\n" : ") ", 2);
 	if (known)
 		return;
 	if (space == CG_FUNCTION_IDS && cg_is_nested(text))
-		fail(writer, CG_ERROR_UNSUPPORTED, "the format cannot hold the name %.*s", QUOTED(text));
+		cg_spoil(writer, CG_ERROR_UNSUPPORTED, "the format cannot hold the name %.*s",
+		         QUOTED(text));
 	put_line_end(writer, text);
-}
-
-HOT_INLINE void put_key(struct cg_writer *writer, const char *key, enum cg_id_space space,
-                        cg_name name)
-{
-	put(writer, key);
-	put_name(writer, space, name);
 }
 
 /* Parts */
 
 static void put_header(struct cg_writer *writer, const struct cg_header *header)
 {
-	put_text(writer, header->key);
-	put(writer, header->value.size > 0 ? ": " : ":");
+	cg_put_text(writer, header->key);
+	cg_put(writer, header->value.size > 0 ? ": " : ":");
 	put_line_end(writer, header->value);
 }
 
 static void put_positions(struct cg_writer *writer)
 {
-	put(writer, "positions:");
+	cg_put(writer, "positions:");
 	for (uint32_t column = 0; column < writer->columns; column++) {
-		put(writer, " ");
-		put(writer, cg_position_name(writer->column_position[column]));
+		cg_put(writer, " ");
+		cg_put(writer, cg_position_name(writer->column_position[column]));
 	}
-	put(writer, "\n");
+	cg_put(writer, "\n");
 }
 
 static void put_events(struct cg_writer *writer, const struct cg_part *part)
 {
-	put(writer, "events:");
+	cg_put(writer, "events:");
 	for (size_t i = 0; i < part->event_count; i++) {
 		const struct cg_text name = cg_name_text(writer->names, part->events[i]);
 
 		if (name.size == 0 || strpbrk(name.bytes, " \t\r\n"))
-			fail(writer, CG_ERROR_UNSUPPORTED, "an event cannot be named '%.*s'", QUOTED(name));
-		put(writer, " ");
-		put_text(writer, name);
+			cg_spoil(writer, CG_ERROR_UNSUPPORTED, "an event cannot be named '%.*s'", QUOTED(name));
+		cg_put(writer, " ");
+		cg_put_text(writer, name);
 	}
-	put(writer, "\n");
+	cg_put(writer, "\n");
 }
 
 static const struct cg_header *last_header(const struct cg_part *part, const char *key)
@@ -231,7 +152,7 @@ static void put_carried(struct cg_writer *writer, const struct cg_part *part)
 			put_header(writer, &(struct cg_header){cg_text_of(keys[i]), value, 0});
 		writer->carried[i].count = 0;
 		if (!cg_array_append(&writer->carried[i], value))
-			fail(writer, CG_ERROR_RESOURCE, "out of memory");
+			cg_spoil(writer, CG_ERROR_RESOURCE, "out of memory");
 	}
 }
 
@@ -286,166 +207,20 @@ bool cg_write_begin(struct cg_writer *writer, const struct cg_part *part, struct
 	writer->object = writer->parts > 0 && writer->object != 0 ? CG_NONE : 0;
 	writer->columns = cg_list_columns(part->positions, writer->column_position);
 
-	put(writer, writer->parts++ == 0 ? "# callgrind format\n" : "\n");
+	cg_put(writer, writer->parts++ == 0 ? "# callgrind format\n" : "\n");
 	put_carried(writer, part);
 	put_head(writer, part);
-	return outcome(writer, error);
+	return cg_write_outcome(writer, error);
 }
 
 bool cg_write_end(struct cg_writer *writer, const struct cg_part *part, struct cg_error *error)
 {
 	put_summaries(writer, part, writer->headers_written, part->header_count);
-	put(writer, "\ntotals:");
+	cg_put(writer, "\ntotals:");
 	for (size_t i = 0; i < writer->event_count; i++) {
-		put(writer, " ");
+		cg_put(writer, " ");
 		put_cost(writer, writer->total[i]);
 	}
-	put(writer, "\n");
-	return outcome(writer, error);
-}
-
-/* Records */
-
-static void enter_function(struct cg_writer *writer, cg_function function)
-{
-	const struct cg_identity identity = cg_function_identity(writer->names, function);
-
-	put(writer, "\n");
-	if (identity.object != writer->object)
-		put_key(writer, "ob=", CG_OBJECT_IDS, identity.object);
-	put_key(writer, "fl=", CG_FILE_IDS, identity.file);
-	put_key(writer, "fn=", CG_FUNCTION_IDS, identity.name);
-	writer->function = function;
-	writer->object = identity.object;
-	writer->file = writer->firm_file = identity.file;
-}
-
-static void enter_file(struct cg_writer *writer, const struct cg_record *record)
-{
-	const cg_name own = cg_function_identity(writer->names, record->function).file;
-
-	put(writer, record->source_file == own ? "fe=" : "fi=");
-	put_name(writer, CG_FILE_IDS, record->source_file);
-	writer->file = record->source_file;
-	if (record->kind == CG_SELF)
-		writer->firm_file = record->source_file;
-}
-
-HOT_INLINE char *put_columns(const struct cg_writer *writer, char *at, const uint64_t *positions)
-{
-	for (uint32_t column = 0; column < writer->columns; column++) {
-		at = cg_put_decimal(at, positions[writer->column_position[column]]);
-		*at++ = ' ';
-	}
-	return at;
-}
-
-static void put_target(struct cg_writer *writer, const struct cg_record *record)
-{
-	const struct cg_identity target = cg_function_identity(writer->names, record->target);
-
-	if (record->kind == CG_CALL) {
-		put_key(writer, "cob=", CG_OBJECT_IDS, target.object);
-		put_key(writer, "cfi=", CG_FILE_IDS, target.file);
-		put_key(writer, "cfn=", CG_FUNCTION_IDS, target.name);
-		put(writer, "calls=");
-	} else {
-		if (target.file != writer->file || target.file != writer->firm_file)
-			put_key(writer, "jfi=", CG_FILE_IDS, target.file);
-		if (target.name != cg_function_identity(writer->names, record->function).name)
-			put_key(writer, "jfn=", CG_FUNCTION_IDS, target.name);
-		put(writer, record->kind == CG_JUMP ? "jump=" : "jcnd=");
-	}
-
-	char *at = room(writer);
-	if (record->kind == CG_BRANCH) {
-		at = cg_put_decimal(at, (uint64_t)record->taken);
-		*at++ = '/';
-	}
-	at = cg_put_decimal(at, (uint64_t)record->count);
-	*at++ = ' ';
-	writer->at = put_columns(writer, at, record->target_position);
-	writer->at[-1] = '\n';
-}
-
-/* How many values to write: zeros at the end go without saying, but for the first. */
-HOT_INLINE size_t count_values(const struct cg_writer *writer, const struct cg_record *record)
-{
-	size_t count = record->kind <= CG_CALL ? writer->event_count : 0;
-
-	while (count > 1 && record->values[count - 1] == 0)
-		count--;
-	return count;
-}
-
-HOT_INLINE void put_record(struct cg_writer *writer, const struct cg_record *record, size_t count)
-{
-	if (UNLIKELY(record->function != writer->function))
-		enter_function(writer, record->function);
-	if (UNLIKELY(record->source_file != writer->file || record->source_file != writer->firm_file))
-		enter_file(writer, record);
-	if (record->kind != CG_SELF)
-		put_target(writer, record);
-
-	char *at = put_columns(writer, room(writer), record->position);
-	for (size_t i = 0; i < count; i++) {
-		const cg_cost value = record->values[i];
-
-		if (UNLIKELY(value < 0))
-			*at++ = '-';
-		at = cg_put_decimal(at, (uint64_t)cg_magnitude(value));
-		*at++ = ' ';
-		if (record->kind == CG_SELF)
-			writer->total[i] += value;
-	}
-	at[-1] = '\n';
-	writer->at = at;
-}
-
-/* Takes as much off a number as one field can hold. */
-static cg_cost take_piece(cg_cost *rest)
-{
-	const cg_cost most = UINT64_MAX;
-	const cg_cost piece = *rest > most ? most : *rest < -most ? -most : *rest;
-
-	*rest -= piece;
-	return piece;
-}
-
-static void put_in_pieces(struct cg_writer *writer, struct cg_record rest, size_t count)
-{
-	cg_cost values[CG_MAX_EVENTS], rest_values[CG_MAX_EVENTS];
-	struct cg_record piece = rest;
-
-	memcpy(rest_values, rest.values, count * sizeof *rest_values);
-	piece.values = values;
-	for (uint32_t pieces = 0; pieces < MOST_PIECES; pieces++) {
-		piece.count = take_piece(&rest.count);
-		piece.taken = take_piece(&rest.taken);
-
-		bool more = rest.count != 0 || rest.taken != 0;
-		for (size_t i = 0; i < count; i++) {
-			values[i] = take_piece(&rest_values[i]);
-			more |= rest_values[i] != 0;
-		}
-		put_record(writer, &piece, count);
-		if (!more)
-			return;
-	}
-	fail(writer, CG_ERROR_RESOURCE, "a cost over 2^84 is too large to write");
-}
-
-bool cg_write_record(struct cg_writer *writer, const struct cg_record *record,
-                     struct cg_error *error)
-{
-	const size_t count = count_values(writer, record);
-	cg_cost bits = record->count | record->taken;
-
-	for (size_t i = 0; i < count; i++)
-		bits |= record->values[i];
-	if (LIKELY(bits >> 64 == 0))
-		put_record(writer, record, count);
-	else
-		put_in_pieces(writer, *record, count);
-	return outcome(writer, error);
+	cg_put(writer, "\n");
+	return cg_write_outcome(writer, error);
 }

@@ -44,7 +44,7 @@ static cg_cost sort_cost(const struct totals *totals, const struct row *row, enu
 	case SORT_SELF:
 		return row->self[totals->event];
 	case SORT_INCLUSIVE:
-		return inclusive_of(totals, row)[totals->event];
+		return row_inclusive(totals, row)[totals->event];
 	case SORT_CALLS:
 		return totals->graph->nodes[row->node].calls;
 	default:

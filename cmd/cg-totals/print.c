@@ -1,8 +1,6 @@
 #include <inttypes.h>
-#include <stdio.h>
 
-#include "json.h"
-#include "table.h"
+#include "calls.h"
 #include "totals.h"
 
 #define LOOKAHEAD ((size_t)6)
@@ -48,7 +46,7 @@ void print_sum(const struct totals *totals, struct out *out)
 		cli_fail_usage("inclusive costs overlap, so --sum needs one function, and %zu are selected",
 		               totals->row_count);
 
-	const cg_cost *costs = totals->inclusive ? inclusive_of(totals, totals->rows) : totals->total;
+	const cg_cost *costs = totals->inclusive ? row_inclusive(totals, totals->rows) : totals->total;
 	const uint32_t flags = totals->inclusive ? totals->graph->nodes[totals->rows->node].flags : 0;
 	if (flags & CG_WRAPPED)
 		cli_fail_at(CG_ERROR_UNSUPPORTED, NULL, 0,
@@ -149,13 +147,10 @@ static void put_inclusive(struct table *table, const struct totals *totals, cons
 
 static void put_note(struct table *table, uint32_t flags, uint32_t cycle)
 {
-	const char *flaw = flags & CG_WRAPPED ? "wrapped" : flags & CG_CAPPED ? "capped" : "";
-	char note[64];
+	char note[NOTE_SIZE];
 
-	if (flags & CG_IN_CYCLE)
-		snprintf(note, sizeof note, "cycle %" PRIu32 "%s%s", cycle + 1, *flaw ? ", " : "", flaw);
 	table_style(table, STYLE_CYAN);
-	table_string(table, flags & CG_IN_CYCLE ? note : flaw);
+	table_string(table, format_note(note, flags, cycle));
 }
 
 static void put_row(struct table *table, const struct totals *totals, const struct row *row,
@@ -167,7 +162,7 @@ static void put_row(struct table *table, const struct totals *totals, const stru
 	table_style(table, STYLE_DIM);
 	table_percent(table, cumulative, share_base(totals));
 	if (node)
-		put_inclusive(table, totals, row->self, inclusive_of(totals, row), node->calls);
+		put_inclusive(table, totals, row->self, row_inclusive(totals, row), node->calls);
 	put_place(table, totals, row);
 	if (node)
 		put_note(table, node->flags, node->cycle);
@@ -248,52 +243,21 @@ static void json_events(struct json *json, const struct totals *totals, const ch
 	json_costs(json, key, totals->profile->events, totals->profile->event_count, costs);
 }
 
-static void json_row(struct json *json, const struct totals *totals, const struct row *row)
+static void json_row(struct json *json, const struct totals *totals, const struct sheet *sheet,
+                     const struct row *row)
 {
 	json_open_row(json);
 	json_place(json, totals->by, row);
 	json_events(json, totals, "self", row->self);
-	if (totals->inclusive) {
-		const struct cg_node *node = &totals->graph->nodes[row->node];
-
-		json_events(json, totals, "inclusive", inclusive_of(totals, row));
-		json_number(json, "calls", node->calls);
-		if (node->flags & CG_IN_CYCLE)
-			json_number(json, "cycle", node->cycle + 1);
-		json_cost_flags(json, node->flags);
-	}
+	if (totals->inclusive)
+		json_node_figures(json, sheet, row->node);
 	json_close(json, '}');
-}
-
-static void json_cycles(struct json *json, const struct totals *totals)
-{
-	const struct cg_graph *graph = totals->graph;
-	const size_t events = totals->profile->event_count;
-	const bool *shown = shown_cycles(totals);
-	bool any = false;
-
-	for (uint32_t cycle = 0; cycle < graph->cycle_count; cycle++) {
-		if (!shown[cycle])
-			continue;
-		if (!any)
-			json_open(json, "cycles", '[');
-		any = true;
-		json_open_row(json);
-		json_number(json, "cycle", cycle + 1);
-		json_number(json, "size", graph->cycles[cycle].size);
-		json_events(json, totals, "self", graph->cycle_self + cycle * events);
-		json_events(json, totals, "inclusive", graph->cycle_inclusive + cycle * events);
-		json_number(json, "calls", graph->cycles[cycle].calls);
-		json_cost_flags(json, graph->cycles[cycle].flags);
-		json_close(json, '}');
-	}
-	if (any)
-		json_close(json, ']');
 }
 
 void print_json(const struct totals *totals, struct out *out)
 {
 	const struct cg_profile *profile = totals->profile;
+	const struct sheet sheet = {totals->cli, totals->graph, out, profile->event_count};
 	struct json json = json_begin(out, profile->names, "cg-totals");
 
 	json_names(&json, "events", profile->events, profile->event_count);
@@ -302,9 +266,9 @@ void print_json(const struct totals *totals, struct out *out)
 		json_events(&json, totals, "unfiltered_total", profile->total);
 	json_open(&json, "rows", '[');
 	for (size_t i = 0; i < totals->shown_count; i++)
-		json_row(&json, totals, next_row(totals, i));
+		json_row(&json, totals, &sheet, next_row(totals, i));
 	json_close(&json, ']');
 	if (totals->inclusive)
-		json_cycles(&json, totals);
+		json_all_cycles(&json, &sheet);
 	json_end(&json);
 }

@@ -46,7 +46,7 @@ void print_sum(const struct totals *totals, struct out *out);
 void print_table(const struct totals *totals, struct out *out);
 void print_json(const struct totals *totals, struct out *out);
 
-static inline const cg_cost *inclusive_of(const struct totals *totals, const struct row *row)
+static inline const cg_cost *row_inclusive(const struct totals *totals, const struct row *row)
 {
 	return totals->graph->inclusive + row->node * totals->profile->event_count;
 }
