@@ -127,12 +127,11 @@ struct cg_block *cg_pipeline_next(struct cg_pipeline *pipeline)
 {
 	const size_t slot = pipeline->delivered % CG_RING_SIZE;
 
+	pthread_mutex_lock(&pipeline->lock);
 	if (pipeline->delivered == 0)
 		pipeline->exhausted = cg_input_done(&pipeline->input);
 	if (pipeline->delivered == BLOCKS_ALONE && !pipeline->exhausted)
 		start_helpers(pipeline);
-
-	pthread_mutex_lock(&pipeline->lock);
 	if (pipeline->current)
 		pipeline->spare[pipeline->spare_count++] = pipeline->current;
 	pthread_cond_broadcast(&pipeline->changed);
