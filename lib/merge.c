@@ -69,28 +69,35 @@ static int compare_functions(const void *a, const void *b, void *names)
 	return cg_name_compare(names, x.name, y.name);
 }
 
-static uint32_t *sorted_numbers(uint32_t count, int (*compare)(const void *, const void *, void *),
-                                void *context)
+/* Lists the functions that the details name. A view may have left as many others behind. */
+static uint32_t list_functions(const struct merger *merger, cg_function *functions)
 {
-	uint32_t *numbers = cg_allocate(count, sizeof *numbers);
+	uint32_t *listed = merger->function_rank, count = 0;
 
-	if (!numbers)
-		return NULL;
-	for (uint32_t i = 0; i < count; i++)
-		numbers[i] = i;
-	qsort_r(numbers, count, sizeof *numbers, compare, context);
-	return numbers;
+	for (uint32_t row = 0; row < cg_table_count(merger->details.table); row++) {
+		const struct cg_record record = cg_details_get(&merger->details, row);
+
+		listed[record.function] = listed[record.target] = true;
+	}
+	for (cg_function function = 0; function < cg_function_count(merger->profile->names); function++)
+		if (listed[function])
+			functions[count++] = function;
+	return count;
 }
 
 static bool rank_functions(struct merger *merger)
 {
 	struct cg_names *names = merger->profile->names;
-	const uint32_t count = cg_function_count(names);
-	cg_function *sorted = sorted_numbers(count, compare_functions, names);
+	cg_function *sorted = cg_allocate(cg_function_count(names), sizeof *sorted);
 
-	merger->function_rank = sorted ? cg_allocate(count, sizeof *merger->function_rank) : NULL;
-	for (uint32_t rank = 0; merger->function_rank && rank < count; rank++)
-		merger->function_rank[sorted[rank]] = rank;
+	merger->function_rank = sorted ? cg_allocate(cg_function_count(names), sizeof(uint32_t)) : NULL;
+	if (merger->function_rank) {
+		const uint32_t count = list_functions(merger, sorted);
+
+		qsort_r(sorted, count, sizeof *sorted, compare_functions, names);
+		for (uint32_t rank = 0; rank < count; rank++)
+			merger->function_rank[sorted[rank]] = rank;
+	}
 	free(sorted);
 	return merger->function_rank != NULL;
 }

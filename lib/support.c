@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SMALL_ARRAY = 32 << 10 };
+
 const char *cg_error_kind_name(enum cg_error_kind kind)
 {
 	static const char *const names[] = {"syntax", "unsupported", "resource", "truncated", "io"};
@@ -32,9 +34,10 @@ bool cg_array_reserve(struct cg_array *array, size_t count, size_t item_size)
 	if (count <= array->capacity)
 		return true;
 
+	/* Room costs nothing until it is used, while each move of a small array leaves a hole. */
 	size_t capacity = array->capacity ? array->capacity : 16;
 	while (capacity < count)
-		capacity *= 2;
+		capacity *= capacity * item_size < SMALL_ARRAY ? 8 : 2;
 	void *items = reallocarray(array->items, capacity, item_size ? item_size : 1);
 	if (!items)
 		return false;

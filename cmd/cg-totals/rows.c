@@ -1,4 +1,6 @@
 /* Reads the input, and sums what the filters leave into rows. */
+#include <stdlib.h>
+
 #include "totals.h"
 
 struct part {
@@ -22,7 +24,6 @@ struct key {
 
 static void add_row(struct totals *totals, struct row row)
 {
-	totals->rows = cli_grow(totals->rows, totals->row_count, sizeof row);
 	totals->rows[totals->row_count++] = row;
 }
 
@@ -167,6 +168,9 @@ void read_rows(struct totals *totals)
 	check_positions(totals);
 
 	const size_t events = totals->profile->event_count;
+	const size_t most_rows = (size_t)totals->profile->function_count +
+	                         totals->profile->detail_count + reading.part_count;
+	totals->rows = cli_need(reallocarray(NULL, most_rows + 1, sizeof *totals->rows));
 	reading.view = cli_view(totals->cli, totals->profile);
 	reading.sums = cli_need(cg_table_new(sizeof(struct key), events * sizeof(cg_cost)));
 	if (totals->inclusive)

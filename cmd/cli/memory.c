@@ -8,7 +8,7 @@
 #include "cli.h"
 
 #define HUGE_PAGE ((size_t)2 << 20)
-#define SMALL_HEAP (4 * HUGE_PAGE)
+#define SMALL_HEAP (2 * HUGE_PAGE)
 #define HEAP_STEP (15 * HUGE_PAGE)
 
 /*
