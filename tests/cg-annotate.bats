@@ -216,6 +216,22 @@ Annotated 100 Ir (100.00%) in 2 of 2 files'
 	has "$output" 'missing               gone.c'
 }
 
+@test "cheap missing files share a row, unless they are named or need -I" {
+	mkdir here
+	echo code >far.c
+	printf 'events: Ir Dr\nfn=f\n' >in
+	printf 'fi=%s\n1 %s\n' big.c 985 edge.c 5 a.c 4 b.c 3 data.c '2 1' "$PWD/far.c" 1 >>in
+	cd here
+	unshown() {
+		cg-annotate ../in "$@" | sed -n '/^-- Not/,/^$/p' | awk 'NR > 2 && NF {print $1}' | paste -sd ' '
+	}
+	same "$(unshown)" '985 5 1 9'
+	same "$(unshown b.c)" '985 5 3 1 6'
+	same "$(unshown --show=all)" '985 5 2 1 7'
+	has "$(cg-annotate ../in)" '(3 files, each under 0.5%)'
+	same "$(report '.files | length' ../in)" 6
+}
+
 @test "a source that is newer or shorter than the profile says so" {
 	small_program
 	lacks "$(cg-annotate in)" warning

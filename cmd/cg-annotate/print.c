@@ -173,6 +173,44 @@ static const char *excuse(const struct source *source)
 	}
 }
 
+/* Whether a file is not worth a row: it is missing, cheap in every event, and not asked for. */
+static bool is_minor(const struct sheet *sheet, const struct source *source)
+{
+	const struct cli_share least = {5, 1000};
+
+	for (size_t event = 0; event < sheet->events; event++)
+		if (source->self[event] != 0 && cli_compare_share(cg_magnitude(source->self[event]), least,
+		                                                  sheet->graph->profile->total[event]) >= 0)
+			return false;
+	return source->status == SOURCE_MISSING && !source->operand;
+}
+
+static void add_unshown(const struct report *report, struct table *table)
+{
+	const struct sheet *sheet = &report->sheet;
+	cg_cost rest[CG_MAX_EVENTS] = {0};
+	size_t minor = 0;
+
+	for (size_t i = 0; i < report->chosen_count; i++)
+		minor += is_minor(sheet, chosen_source(report, i));
+	for (size_t i = 0; i < report->chosen_count; i++) {
+		const struct source *source = chosen_source(report, i);
+
+		if (minor > 1 && is_minor(sheet, source)) {
+			cg_add_costs(rest, source->self, sheet->events);
+		} else if (source->status != SOURCE_FOUND) {
+			sheet_costs(sheet, table, source->self, 0);
+			table_string(table, excuse(source));
+			table_name(table, source->name);
+		}
+	}
+	if (minor > 1) {
+		sheet_costs(sheet, table, rest, 0);
+		table_string(table, "missing");
+		table_string(table, cli_format("(%zu files, each under 0.5%%)", minor));
+	}
+}
+
 static void print_unshown(const struct report *report)
 {
 	const struct sheet *sheet = &report->sheet;
@@ -186,15 +224,7 @@ static void print_unshown(const struct report *report)
 	sheet_cost_columns(sheet, table);
 	table_column(table, "why", TABLE_WORD);
 	table_column(table, "file", TABLE_MAIN_PATH);
-	for (size_t i = 0; i < report->chosen_count; i++) {
-		const struct source *source = chosen_source(report, i);
-
-		if (source->status == SOURCE_FOUND)
-			continue;
-		sheet_costs(sheet, table, source->self, 0);
-		table_string(table, excuse(source));
-		table_name(table, source->name);
-	}
+	add_unshown(report, table);
 	table_finish(table);
 }
 
