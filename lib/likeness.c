@@ -36,6 +36,16 @@ struct cg_text cg_path_end(struct cg_text path, size_t depth)
 	return depth == 1 ? path : cg_text_of("");
 }
 
+/* libpython for libpython3.11. A number with no dot, as in libpcre2, is part of the name. */
+static struct cg_text without_dotted_version(struct cg_text stem)
+{
+	size_t size = stem.size;
+
+	while (size > 0 && consists_of((struct cg_text){stem.bytes + size - 1, 1}, "0123456789."))
+		size--;
+	return find(cg_text_from(stem, size), ".") ? up_to(stem, stem.bytes + size) : stem;
+}
+
 struct cg_text cg_object_stem(struct cg_text path)
 {
 	const struct cg_text base = cg_path_end(path, 1);
@@ -46,8 +56,10 @@ struct cg_text cg_object_stem(struct cg_text path)
 
 	const struct cg_text stem = up_to(base, suffix);
 	const struct cg_text bare = up_to(stem, memrchr(stem.bytes, '-', stem.size));
+	if (cg_text_starts(stem, "ld-linux")) /* ld-2.33.so, up to that version of glibc */
+		return up_to(stem, stem.bytes + strlen("ld"));
 	if (bare.size == stem.size)
-		return stem;
+		return without_dotted_version(stem);
 
 	const struct cg_text tag = cg_text_from(stem, bare.size + 1);
 	const bool is_hash = tag.size == RUST_HASH_SIZE && consists_of(tag, "0123456789abcdef");

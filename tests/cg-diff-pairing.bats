@@ -176,3 +176,9 @@ END
 	same "$(cg-graph --folded baseline.out)" "$(cg-graph --folded a)"
 	same "$(ask '[.rows[] | select(.function | startswith("it")) | .status]' --all baseline.out a)" '["same","same"]'
 }
+
+@test "objects pair when the version is in the name, and the loader across its renaming" {
+	profile a ob=/l/libpython3.9.so.1.0 fn=f '1 1' ob=/l/ld-2.28.so fn=g '1 2' ob=/l/libx1.so fn=h '1 3'
+	profile b ob=/l/libpython3.11.so.1.0 fn=f '1 1' ob=/l/ld-linux-x86-64.so.2 fn=g '1 2' ob=/l/libx2.so fn=h '1 3'
+	same "$(ask '[.rows[].function]' a b)" '["h","h"]'
+}

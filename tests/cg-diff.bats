@@ -7,7 +7,7 @@ load diff
 @test "the text leads with the verdict and fits one screen" {
 	run -1 cg-diff --limit 2% "$C/before.out" "$C/after.out"
 	same "${lines[0]}" 'FAIL  Ir 1,251,821 -> 1,293,362  +3.32% (+41,541), over the limit of 2%'
-	has "$output" '1,000 -> 2,000 calls, costing 85,900 -> 138,240, at app.c:28, 29'
+	has "$output" '1,000 -> 2,000 calls, costing 85,900 -> 138,240, at app.c:28, app.c:29'
 	NO_COLOR=1 on_terminal 80 "stty rows 24; cg-diff '$BUILDS'/gxx/before* '$BUILDS'/gxx/after*" >screen
 	has "$(cat screen)" 'main -> '
 	[ "$(wc -l <screen)" -lt 24 ]
@@ -114,7 +114,7 @@ load diff
 	for format in --top=3 --markdown; do
 		run -1 cg-diff --each --limit 2% "$format" old new
 		has "${lines[0]}" '1 of 2 benchmarks over a limit'
-		same "$(grep -c 'app.c:28, 29' <<<"$output")" 1
+		same "$(grep -c 'app.c:28, app.c:29' <<<"$output")" 1
 	done
 	: >new/slow
 	fails_with 'new/slow: io: the benchmark is missing' cg-diff --each --limit 9% old new
@@ -138,4 +138,39 @@ load diff
 	cg-diff --markdown --all a b >comment
 	[ "$(wc -c <comment)" -lt 65536 ]
 	has "$(tail -1 comment)" 'cut here'
+}
+
+@test "a limit on a list of events is refused, not held for its first alone" {
+	printf 'events: Ir Dr\nfn=f\n1 100 1\n' >a
+	printf 'events: Ir Dr\nfn=f\n1 100 50\n' >b
+	run -2 cg-diff --limit Ir,Dr=5% a b
+	has "$output" 'a limit names one event'
+}
+
+@test "pipes give the events that files do" {
+	printf 'events: Ir Dr Dw\nfn=f\n1 100 1 1\n' >a
+	same "$(ask .events --limit 1% --limit Dw=1% <(cat a) <(cat a))" '["Ir","Dw"]'
+}
+
+@test "with no limit, only JSON says pass" {
+	profile a fn=f '1 1'
+	profile b fn=f '1 9'
+	same "$(cg-diff a b | head -1)" 'INFO  Ir 1 -> 9  +800.00% (+8), no limit set'
+	has "$(cg-diff --markdown a b)" '### INFO'
+	same "$(ask .verdict a b)" pass
+}
+
+@test "a change too fine to show for each call is shown whole" {
+	profile a fn=main '1 1' 'call f 1000 52500' fn=f '1 52500'
+	profile b fn=main '1 1' 'call f 1000 52510' fn=f '1 52510'
+	has "$(cg-diff a b)" 'own cost 52,500 -> 52,510 over 1,000 calls'
+}
+
+@test "files of one name are shown with enough of their paths to tell them apart" {
+	profile a fl=/p/x/util.c fn=h '1 1' fl=/p/y/util.c fn=h '1 1' fl=/p/m.c fn=g '1 1'
+	profile b fl=/p/x/util.c fn=h '1 9' fl=/p/y/util.c fn=h '1 1' fl=/p/m.c fn=g '1 5'
+	run -0 cg-diff a b
+	has "$output" '1 -> 9, in x/util.c'
+	has "$output" '1 -> 5, in m.c'
+	has "$(cg-diff --markdown a b)" 'x/util.c'
 }

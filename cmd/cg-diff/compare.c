@@ -161,13 +161,14 @@ static void sum_sides(const struct request *request, struct comparison *comparis
 	comparison->total[AFTER] = copy_of(diff->total_after, diff->event_count, sizeof(cg_cost));
 	list_rows(request, comparison, diff);
 	list_objects(comparison, diff);
+	note_files(comparison, diff);
 }
 
 struct comparison *compare(const struct request *request, const char *before, const char *after)
 {
 	struct comparison *comparison = cli_allocate(1, sizeof *comparison);
 	struct side sides[SIDES] = {{before}, {after}};
-	const char *events = events_to_read(request, sides);
+	const char *events = events_to_read(request);
 
 	*comparison = (struct comparison){request->cli->names, .root = CG_NONE};
 	read_side(request->cli, &sides[BEFORE], events, false);

@@ -75,6 +75,7 @@ struct comparison {
 	struct cause *causes;
 	size_t cause_count;
 	struct cli_list notes;
+	struct cg_table *path_ends; /* the end of a path to its file, or CG_NONE if several have it */
 };
 
 struct side {
@@ -114,8 +115,8 @@ static inline const char *event_name(const struct comparison *comparison, size_t
 /* limits.c */
 struct amount parse_amount(const char *option, const char *text);
 void add_limits(struct request *request, struct cli_list texts, bool each);
-/* The list of events to read from BEFORE, or NULL for the first. */
-const char *events_to_read(const struct request *request, const struct side *sides);
+/* The list of events to read from BEFORE. */
+const char *events_to_read(const struct request *request);
 /* The list that reads the same events from AFTER. */
 const char *same_events(const char *list, const struct cg_profile *before);
 /* `in_scope` says, by function as shown, which ones --limit-each looks at; NULL means all. */
@@ -124,6 +125,10 @@ void check_limits(const struct request *request, struct comparison *comparison,
 
 /* compare.c */
 struct comparison *compare(const struct request *request, const char *before, const char *after);
+
+/* paths.c */
+void note_files(struct comparison *comparison, const struct cg_diff *diff);
+struct cg_text short_path(const struct comparison *comparison, cg_name file);
 
 /* root.c. Sets the root and its costs, and returns which functions it reaches. */
 bool *measure_root(const struct request *request, struct comparison *comparison,

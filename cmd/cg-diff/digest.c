@@ -108,6 +108,11 @@ const char *signed_percent(cg_cost before, cg_cost after)
 	return cli_format("%s%s%%", after > before ? "+" : after < before ? "-" : "", text);
 }
 
+const char *verdict_of(const struct request *request, bool failed)
+{
+	return failed ? "FAIL" : request->limit_count > 0 ? "PASS" : "INFO";
+}
+
 const char *one_sided(uint8_t sides)
 {
 	return sides == CG_AFTER ? "added" : "removed";
@@ -165,10 +170,14 @@ static const char *own_story(const struct cg_cause *change, size_t event, const 
 	if (change->calls_before == 0 || change->calls_after == 0 ||
 	    (change->calls_before == 1 && change->calls_after == 1))
 		return cli_format("own cost %s", from_to(before, after, arrow));
-	return cli_format("own cost %s %s %s a call, in %s calls",
-	                  per_call(before, change->calls_before), arrow,
-	                  per_call(after, change->calls_after),
-	                  from_to(change->calls_before, change->calls_after, arrow));
+
+	const char *old = per_call(before, change->calls_before);
+	const char *new = per_call(after, change->calls_after);
+	const char *calls = from_to(change->calls_before, change->calls_after, arrow);
+
+	if (strcmp(old, new) == 0) /* the change is too fine to show for each call */
+		return cli_format("own cost %s over %s calls", from_to(before, after, arrow), calls);
+	return cli_format("own cost %s %s %s a call, in %s calls", old, arrow, new, calls);
 }
 
 static const char *call_story(const struct cg_cause *change, size_t event, const char *arrow)
@@ -232,18 +241,14 @@ const char *sites_of(const struct comparison *comparison, const struct cause *ca
 {
 	const struct site *last = last_to_show(cause);
 	const char *text = "";
-	cg_name file = CG_NONE;
 
 	for (size_t i = 0; last && i < cause->site_count; i++) {
 		const struct site *site = &cause->sites[i];
 
 		if (is_likelier(cause, last, site))
 			continue;
-		text = cli_format(
-			"%s%s%s%s%ju", text, *text ? ", " : "",
-			site->file == file ? "" : base_name(cg_name_text(comparison->names, site->file)).bytes,
-			site->file == file ? "" : ":", (uintmax_t)site->line);
-		file = site->file;
+		text = cli_format("%s%s%s:%ju", text, *text ? ", " : "",
+		                  short_path(comparison, site->file).bytes, (uintmax_t)site->line);
 	}
 	return cause->site_count > MOST_SITES
 	           ? cli_format("%s and %zu more", text, cause->site_count - MOST_SITES)

@@ -30,6 +30,8 @@ const char *sites_of(const struct comparison *comparison, const struct cause *ca
 /* "1 of 3 benchmarks over the limit" */
 const char *suite_summary(const struct request *request, const struct suite *suite);
 /* "added" or "removed" */
+/* With no limit nothing was tested, so nothing is said to pass. */
+const char *verdict_of(const struct request *request, bool failed);
 const char *one_sided(uint8_t sides);
 
 #endif

@@ -1,6 +1,5 @@
 /* Reads limits, has their events loaded, and holds a comparison against them. */
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "diff.h"
 
@@ -63,48 +62,9 @@ static const char *with_item(const char *list, struct cg_text item)
 	return cli_format("%s%s%.*s", list ? list : "", list ? "," : "", (int)item.size, item.bytes);
 }
 
-/* NULL for a pipe, which can be read only once. Faults are left for the real read to tell. */
-static const char *peek_first_event(struct cg_names *names, const char *path)
+const char *events_to_read(const struct request *request)
 {
-	struct stat status;
-	struct cg_error error;
-
-	if (strcmp(path, "-") == 0 || stat(path, &status) != 0 ||
-	    !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
-		return NULL;
-
-	const struct cli_list files = cli_files((struct cli_list){&path, 1});
-	struct cg_reader *reader =
-		cli_need(cg_reader_new(names, &(struct cg_reader_options){.jobs = 1}));
-	const struct cg_part *part = cg_reader_part(reader);
-	const char *event = NULL;
-
-	for (size_t i = 0; i < files.count; i++)
-		if (!cg_reader_add_path(reader, files.items[i]))
-			cli_fail_memory();
-	while (!event && cg_reader_next(reader, &error) > CG_END)
-		if (part->event_count > 0)
-			event = cg_name_text(names, part->events[0]).bytes;
-	cg_reader_free(reader);
-	return event;
-}
-
-/* A list cannot say "the first event" and go on, so that one is looked up if a limit adds more. */
-static const char *default_events(const struct request *request, const struct side *sides)
-{
-	const char *first = NULL;
-	size_t named = 0;
-
-	for (size_t i = 0; i < request->limit_count; i++)
-		named += request->limits[i].event != NULL;
-	for (size_t side = 0; named > 0 && !first && side < SIDES; side++)
-		first = peek_first_event(request->cli->names, sides[side].path);
-	return first || named == 0 || named == request->limit_count ? first : "all";
-}
-
-const char *events_to_read(const struct request *request, const struct side *sides)
-{
-	const char *list = request->cli->events ? request->cli->events : default_events(request, sides);
+	const char *list = request->cli->events ? request->cli->events : ""; /* the first event */
 
 	/* Definitions go first, since another limit may use one by its name. */
 	for (int defines = 1; defines >= 0; defines--) {
@@ -128,10 +88,12 @@ const char *same_events(const char *list, const struct cg_profile *before)
 	return same;
 }
 
+/* A list such as Ir,Dr names none, lest only its first be checked. */
 static bool names_event(const struct limit *limit, const char *event)
 {
-	return limit->event && (strcmp(limit->event, event) == 0 || strcmp(limit->event, "all") == 0 ||
-	                        cg_text_is(label_of(limit->event), event));
+	return limit->event &&
+	       (strcmp(limit->event, event) == 0 || strcmp(limit->event, "all") == 0 ||
+	        (!strchr(limit->event, ',') && cg_text_is(label_of(limit->event), event)));
 }
 
 /* A limit that names no event holds for the first, and for those that no other limit names. */

@@ -93,7 +93,7 @@ static const char *function_code(const struct comparison *comparison, cg_functio
 
 static const char *path_code(const struct comparison *comparison, cg_name path)
 {
-	return code_within(base_name(cg_name_text(comparison->names, path)), NAME_WIDTH);
+	return code_within(short_path(comparison, path), NAME_WIDTH);
 }
 
 static const char *figures(cg_cost before, cg_cost after)
@@ -181,7 +181,7 @@ static void put_comparison(struct page *page, const struct request *request,
 		digest_of(request, comparison, OBJECT_LINES, CAUSE_LINES, ROW_LINES);
 	const size_t lead = comparison->lead;
 
-	put(page, "%s %s: %s %s\n", title, comparison->failed ? "FAIL" : "PASS",
+	put(page, "%s %s: %s %s\n", title, verdict_of(request, comparison->failed),
 	    code(event_name(comparison, lead)),
 	    signed_percent(comparison->total[BEFORE][lead], comparison->total[AFTER][lead]));
 	put_totals(page, comparison);
@@ -218,14 +218,18 @@ static void put_benchmark(struct page *page, const struct benchmark *benchmark)
 	put(page, "| %s | %s | %s | %s |\n", code(benchmark->name),
 	    figures(comparison->total[BEFORE][comparison->lead],
 	            comparison->total[AFTER][comparison->lead]),
-	    code(event_name(comparison, comparison->lead)), comparison->failed ? "**FAIL**" : "pass");
+	    code(event_name(comparison, comparison->lead)),
+	    comparison->failed            ? "**FAIL**"
+	    : comparison->check_count > 0 ? "pass"
+	                                  : "compared");
 }
 
 void print_suite_markdown(const struct request *request, const struct suite *suite, struct out *out)
 {
 	struct page page = {out};
 
-	put(&page, "### %s: %s\n", suite->failed > 0 ? "FAIL" : "PASS", suite_summary(request, suite));
+	put(&page, "### %s: %s\n", verdict_of(request, suite->failed > 0),
+	    suite_summary(request, suite));
 	put_titles(&page, "Benchmark", " Event | Verdict |", 2);
 	for (size_t i = 0; i < suite->count && i < BENCHMARK_LINES; i++)
 		put_benchmark(&page, &suite->benchmarks[i]);

@@ -42,8 +42,8 @@ static uint32_t find_root(const struct request *request, const struct side *side
 		}
 	}
 	if (found == CG_NONE)
-		cli_fail_at(CG_ERROR_UNSUPPORTED, side->path, 0, "no function matches --root '%s'",
-		            request->root);
+		cli_fail_at(CG_ERROR_UNSUPPORTED, side->path, 0, "no function matches --root '%s'%s",
+		            request->root, cli_has_selects(request->cli) ? " and the filters" : "");
 	return found;
 }
 

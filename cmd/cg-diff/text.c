@@ -57,10 +57,11 @@ static void put_wrapped(struct out *out, size_t indent, const char *text)
 	}
 }
 
-static void put_verdict(struct out *out, bool failed)
+static void put_verdict(const struct request *request, bool failed, struct out *out)
 {
-	put_styled(out, failed ? STYLE_BOLD ";" STYLE_RED : STYLE_BOLD ";" STYLE_GREEN,
-	           failed ? "FAIL" : "PASS");
+	const char *passed = request->limit_count > 0 ? STYLE_BOLD ";" STYLE_GREEN : STYLE_BOLD;
+
+	put_styled(out, failed ? STYLE_BOLD ";" STYLE_RED : passed, verdict_of(request, failed));
 	out_string(out, "  ");
 }
 
@@ -104,9 +105,10 @@ static void put_total(const struct comparison *comparison, size_t event, struct 
 	out_char(out, '\n');
 }
 
-static void put_totals(const struct comparison *comparison, struct out *out)
+static void put_totals(const struct request *request, const struct comparison *comparison,
+                       struct out *out)
 {
-	put_verdict(out, comparison->failed);
+	put_verdict(request, comparison->failed, out);
 	put_total(comparison, comparison->lead, out);
 	for (size_t event = 0; event < comparison->event_count; event++) {
 		if (event == comparison->lead)
@@ -155,7 +157,7 @@ static void put_path(const struct request *request, const struct comparison *com
 {
 	const struct cg_text path = cg_name_text(comparison->names, name);
 
-	table_text(table, request->exact || request->top > 0 ? path : base_name(path));
+	table_text(table, request->exact || request->top > 0 ? path : short_path(comparison, name));
 }
 
 static void put_objects(const struct request *request, const struct comparison *comparison,
@@ -229,7 +231,7 @@ static const char *details_of(const struct comparison *comparison, const struct 
 	const char *story = story_of(comparison, cause->change, "->");
 	const char *sites = sites_of(comparison, cause);
 	const cg_name home = cg_function_identity(comparison->names, cause->change->caller).file;
-	const char *file = base_name(cg_name_text(comparison->names, home)).bytes;
+	const char *file = short_path(comparison, home).bytes;
 
 	if (*sites)
 		return cli_format("%s, at %s", story, sites);
@@ -298,7 +300,7 @@ void print_text(const struct request *request, const struct comparison *comparis
 	choose_width(request, out);
 
 	const struct digest digest = fit_screen(request, comparison, out);
-	put_totals(comparison, out);
+	put_totals(request, comparison, out);
 	put_notes(comparison, "", out);
 	if (digest.object_count > 0)
 		put_objects(request, comparison, &digest, out);
@@ -317,7 +319,9 @@ static void put_benchmark(struct table *table, const struct benchmark *benchmark
 		            comparison->total[AFTER][comparison->lead]);
 		table_string(table, event_name(comparison, comparison->lead));
 		table_style(table, comparison->failed ? STYLE_BOLD ";" STYLE_RED : STYLE_GREEN);
-		table_string(table, comparison->failed ? "FAIL" : "pass");
+		table_string(table, comparison->failed            ? "FAIL"
+		                    : comparison->check_count > 0 ? "pass"
+		                                                  : "compared");
 	} else {
 		for (size_t column = 0; column < 5; column++)
 			table_string(table, "");
@@ -329,7 +333,7 @@ static void put_benchmark(struct table *table, const struct benchmark *benchmark
 void print_suite_text(const struct request *request, const struct suite *suite, struct out *out)
 {
 	choose_width(request, out);
-	put_verdict(out, suite->failed > 0);
+	put_verdict(request, suite->failed > 0, out);
 	out_format(out, "%s\n", suite_summary(request, suite));
 	for (size_t i = suite->failed; i < suite->count; i++)
 		if (suite->benchmarks[i].comparison)

@@ -163,15 +163,3 @@ void drop_build_directory(const struct cg_profile *profile, cg_function *functio
 			functions[function] = cli_need_number(cg_function_add(profile->names, kept));
 	}
 }
-
-void drop_command(struct cg_profile *profile)
-{
-	struct cg_header *headers = cli_allocate(profile->header_count, sizeof *headers);
-	size_t count = 0;
-
-	for (size_t i = 0; i < profile->header_count; i++)
-		if (!cg_text_is(profile->headers[i].key, "cmd"))
-			headers[count++] = profile->headers[i];
-	profile->headers = headers;
-	profile->header_count = count;
-}

@@ -6,7 +6,5 @@
 
 /* Takes the build directory out of the functions, which are indexed by the profile's own. */
 void drop_build_directory(const struct cg_profile *profile, cg_function *functions);
-/* Takes cmd: out of the headers: it holds paths and arguments, which vary. */
-void drop_command(struct cg_profile *profile);
 
 #endif

@@ -73,7 +73,7 @@ static struct cg_merge_view merge_view(struct cli *cli, const struct cg_profile 
 	cli_check_patterns(cli);
 	if (baseline)
 		drop_build_directory(profile, functions);
-	return (struct cg_merge_view){functions, files, left_out};
+	return (struct cg_merge_view){functions, files, left_out, .without_command = baseline};
 }
 
 static void write_merged(struct cli *cli, struct cg_writer *writer, bool baseline)
@@ -90,8 +90,6 @@ static void write_merged(struct cli *cli, struct cg_writer *writer, bool baselin
 		alters ? merge_view(cli, profile, baseline) : (struct cg_merge_view){0};
 	struct cg_error error;
 
-	if (baseline)
-		drop_command(profile);
 	output_check(cg_write_merged(writer, profile, view, &error), &error);
 }
 
