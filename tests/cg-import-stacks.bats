@@ -156,3 +156,16 @@ load import
 	seq 400000 | sed 's|.*|app 1 1.5: 2 cycles: & compiled+0x1 (/tmp/perf-1.map)|' >jit.txt
 	same "$(costs <jit.txt)" 'compiled 800000 800000 0'
 }
+
+@test "a folded count with a fraction is refused by its line" {
+	printf 'main 2\nmain;parse 1.5\n' >stacks.txt
+	fails_with 'stacks.txt:2: syntax: expected a stack and a whole number' cg-import stacks.txt
+}
+
+@test "perf's commands and pids are not taken for folded stacks and their counts" {
+	printf '%16s %5d \n' app 8276 app 8276 >pids.txt
+	fails_with '--from names the format' cg-import pids.txt
+	sed 's/$/\r/' pids.txt >crlf.txt
+	fails_with '--from names the format' cg-import crlf.txt
+	same "$(printf ' app 3\r\n' | cg-import --json | jq -r .total.samples)" 3
+}

@@ -166,10 +166,21 @@ bool split_folded(struct cg_text line, struct cg_text *stack, struct cg_text *co
 /* Callgrind's cost lines end in a number too, but start with one. */
 static bool may_be_folded(struct cg_text line)
 {
-	struct cg_text stack, count;
+	struct cg_text stack, count, whole = line;
 
+	/* A count with a fraction is refused later, by its line. */
+	if (text_has(line, ";") && take_trailing(&whole, is_decimal).size > 0 &&
+	    take_suffix(&whole, "."))
+		line = whole;
 	return split_folded(line, &stack, &count) && stack.size > 0 &&
 	       (text_has(stack, ";") || !starts_as_cost(stack));
+}
+
+/* As perf script pads a command and its pid, which are no stack and count. */
+static bool is_padded(struct cg_text line)
+{
+	take_suffix(&line, "\r");
+	return take_suffix(&line, " ") && cg_text_starts(line, " ");
 }
 
 /* Folded stacks have no mark, so they are what is left. The last line may be cut anywhere. */
@@ -188,7 +199,7 @@ static bool looks_folded(struct cg_text opening)
 			return cut && (stacks > 0 || (line.size > 512 && text_has(line, ";")));
 		if (text_has(line, ";"))
 			return true;
-		stacks++;
+		stacks += !is_padded(raw);
 	}
 	return stacks > 0;
 }
