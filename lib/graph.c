@@ -93,7 +93,8 @@ static bool sum_nodes(struct cg_builder *builder)
 		cg_add_costs(builder->self + node * events, self, events);
 		if (profile->presence[function] & CG_HAS_SELF)
 			builder->nodes[node].flags |= CG_NODE_HAS_SELF;
-		if (cg_is_reentry(cg_function_name(profile->names, function))) {
+		if (!(profile->presence[function] & CG_IS_STACK_NODE) &&
+		    cg_is_reentry(cg_function_name(profile->names, function))) {
 			builder->traits[function] |= CG_REENTRY;
 			builder->marked = true;
 		}

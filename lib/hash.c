@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_SLOTS = 256, MOST_ROWS = 1 << 30 };
+enum { FIRST_SLOTS = 256, SMALL_SLOTS = 8192, MOST_ROWS = 1 << 30 };
 
 bool cg_hash_init(struct cg_hash *index)
 {
@@ -23,7 +23,7 @@ static void place(struct cg_slot *slots, uint32_t mask, struct cg_slot slot)
 
 static bool grow(struct cg_hash *index)
 {
-	const uint32_t mask = index->mask * 2 + 1;
+	const uint32_t mask = index->mask < SMALL_SLOTS ? index->mask * 4 + 3 : index->mask * 2 + 1;
 	struct cg_slot *slots = cg_allocate((size_t)mask + 1, sizeof *slots);
 
 	if (!slots)

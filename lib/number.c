@@ -137,12 +137,13 @@ size_t cg_format_percent(char text[CG_NUMBER_SIZE], cg_cost part, cg_cost whole)
 {
 	const cg_unsigned halves = scale(absolute(part), 20000, absolute(whole));
 	const cg_unsigned hundredths = (halves + 1) / 2;
-	const cg_unsigned units = hundredths >> 64 ? hundredths / 100 : (uint64_t)hundredths / 100;
+	const cg_unsigned units =
+		hundredths > UINT64_MAX ? hundredths / 100 : (uint64_t)hundredths / 100;
 	const uint32_t decimals = (uint32_t)(hundredths - units * 100);
 
 	text[0] = '-';
 	char *end = text + (part < 0 && hundredths != 0);
-	end = units >> 64 ? put_wide(end, units) : cg_put_decimal(end, (uint64_t)units);
+	end = units > UINT64_MAX ? put_wide(end, units) : cg_put_decimal(end, (uint64_t)units);
 	*end++ = '.';
 	*end++ = (char)('0' + decimals / 10);
 	*end++ = (char)('0' + decimals % 10);

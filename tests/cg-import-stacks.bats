@@ -169,3 +169,8 @@ load import
 	fails_with '--from names the format' cg-import crlf.txt
 	same "$(printf ' app 3\r\n' | cg-import --json | jq -r .total.samples)" 3
 }
+
+@test "a frame named like Callgrind's mark is no repeated call" {
+	printf "a;g'2 3\n" | cg-import >stacks.out
+	same "$(cg-calls --json stacks.out | jq -c '.calls[] | [.callee.function, .inclusive[], .repeated]')" "[\"g'2\",\"3\",null]"
+}

@@ -1,5 +1,6 @@
 /* Names are any bytes. These keep them text in a terminal and in JSON. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "out.h"
 #include "utf8.h"
@@ -14,11 +15,6 @@ static bool is_hidden(uint32_t c)
 	return c < 0x20 || (c >= 0x7f && c <= 0x9f) || c == 0x61c || c == 0x200e || c == 0x200f ||
 	       (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) || c == 0xfffe ||
 	       c == 0xffff;
-}
-
-static inline bool is_plain_byte(char c, bool json)
-{
-	return c >= ' ' && c <= '~' && !(json && (c == '"' || c == '\\'));
 }
 
 static inline sixteen_bytes special_in(sixteen_bytes bytes, bool json)
@@ -116,14 +112,13 @@ void out_json_text(struct out *out, struct cg_text text)
 
 char *printable(struct cg_text name)
 {
-	size_t special = 0;
+	char *text = cli_need(malloc(name.size + 1));
 
-	for (size_t i = 0; i < name.size; i++)
-		special += !is_plain_byte(name.bytes[i], false);
-
-	char *text = cli_allocate(name.size + 3 * special + 2, 1);
-	if (special == 0 && name.size > 0)
-		return memcpy(text, name.bytes, name.size);
+	text[name.size] = '\0';
+	if (name.size == 0 || copy_plain(text, name.bytes, name.size, false))
+		return text;
+	free(text);
+	text = cli_allocate(4 * name.size + 1, 1);
 	for (char *at = text; name.size > 0;)
 		at = put_character(at, &name, false);
 	return text;

@@ -101,8 +101,10 @@ void out_append(struct out *out, struct out *spool)
 
 void out_repeat(struct out *out, char c, size_t count)
 {
-	while (count-- > 0)
-		out_char(out, c);
+	for (size_t piece; count > 0; count -= piece) {
+		piece = count < OUT_BUFFER_SIZE ? count : OUT_BUFFER_SIZE;
+		out->at = (char *)memset(out_room(out, piece), c, piece) + piece;
+	}
 }
 
 void out_format(struct out *out, const char *format, ...)
