@@ -75,6 +75,8 @@ samples() {
 	fails_with 'the input is empty' cg-import /dev/null
 	echo 'Dear reader,' >letter.txt
 	fails_with '--from names the format' cg-import letter.txt
+	lines_of 'Mappings' '1: 0x400000/0x4cf000/0x0 app 06e3de1fb9e43e854af84821ed68b2e15bf16c98 [FN]' >pprof.txt
+	fails_with '--from names the format' cg-import pprof.txt
 	fails_with 'holds no table' cg-import --from gprof letter.txt
 	fails_with 'one report at a time' cg-import "$FOLDED" "$FOLDED"
 	fails_with '{"error":{"kind":"io","file":"absent"' cg-import --json absent

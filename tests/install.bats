@@ -89,7 +89,7 @@ links_the_example() {
 	done
 	same "$(files_in 'the stage')" "$(printf 'opt/cg/%s\n' "${expected[@]}" | sort)"
 	same "$(find 'the stage/opt/cg' ! -perm -o=r ! -name cg-other)" ''
-	same "$(pkg-config --variable=libdir 'the stage/opt/cg/lib/pkgconfig/libcg.pc')" /opt/cg/lib
+	same "$(PKG_CONFIG_PATH='the stage/opt/cg/lib/pkgconfig' pkg-config --variable=libdir libcg)" /opt/cg/lib
 
 	plain_make -C "$SOURCE" uninstall DESTDIR="$PWD/the stage" PREFIX=/opt/cg
 	same "$(files_in 'the stage')" opt/cg/bin/cg-other

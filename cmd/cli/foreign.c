@@ -129,10 +129,15 @@ static bool starts_as_cost(struct cg_text text)
 	return strchr("0123456789+-*", text.bytes[0]) != NULL;
 }
 
+/* Shorter words are numbers or names, and longer ones are hashes. */
+static bool is_long_address(struct cg_text word)
+{
+	return word.size >= 12 && word.size <= 16 && consists_of(word, is_hexadecimal);
+}
+
 /* A time, a number before an event, or an address before a symbol or its object. */
 static bool marks_perf(struct cg_text line, bool indented)
 {
-	enum { SHORTEST_ADDRESS = 12 };
 	struct cg_text rest = line, word = take_word(&rest);
 
 	if (cg_text_is(line, "# ========"))
@@ -144,8 +149,8 @@ static bool marks_perf(struct cg_text line, bool indented)
 		next = take_word(&rest);
 		if (is_perf_time(word) ||
 		    (consists_of(word, is_decimal) && rest.size == 0 && text_ends(next, ":")) ||
-		    (word.size >= SHORTEST_ADDRESS && consists_of(word, is_hexadecimal) && next.size > 0 &&
-		     !starts_as_cost(next) && !text_has(line, ";")))
+		    (is_long_address(word) && next.size > 0 && !starts_as_cost(next) &&
+		     !text_has(line, ";")))
 			return true;
 	}
 	return false;
