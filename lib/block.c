@@ -74,7 +74,8 @@ bool cg_block_scan(struct cg_block *block, const struct cg_vector *vector)
 		return false;
 	memset(block->text + block->size, ' ', CG_PADDING);
 	vector->split(block->text, block->size, split);
-	memset(split->field_ends + split->field_count, 0, 8 * sizeof *split->field_ends);
+	memset(split->field_ends + split->field_count, 0,
+	       CG_FIELDS_AT_ONCE * sizeof *split->field_ends);
 	vector->convert(block->text, split->field_ends, split->field_count, block->tokens);
 	cg_mark_lines(block);
 	return true;

@@ -9,13 +9,19 @@ enum {
 	HELPER_STACK = 256 << 10
 };
 
+static const struct cg_vector *fastest_vector(void)
+{
+	if (cg_vector_avx512())
+		return cg_vector_avx512();
+	return cg_vector_avx2() ? cg_vector_avx2() : &cg_vector_portable;
+}
+
 void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_options *options)
 {
-	const struct cg_vector *native = options->portable ? NULL : cg_vector_avx2();
 	const size_t size = options->block_size ? options->block_size : DEFAULT_BLOCK_SIZE;
 
 	pipeline->input.block_size = size < CG_MAX_LINE ? size : CG_MAX_LINE;
-	pipeline->vector = native ? native : &cg_vector_portable;
+	pipeline->vector = options->portable ? &cg_vector_portable : fastest_vector();
 	pipeline->jobs = options->jobs;
 	pthread_mutex_init(&pipeline->lock, NULL);
 	pthread_cond_init(&pipeline->changed, NULL);

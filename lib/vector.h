@@ -5,7 +5,7 @@
 #include "support.h"
 
 /* Text has this many blanks on both sides, and arrays have room for this many more items. */
-#define CG_PADDING 64
+#define CG_PADDING 128
 
 /*
  * A field is a run of bytes between blanks. A newline always ends one, even an empty one.
@@ -30,16 +30,19 @@ struct cg_split {
 	uint32_t field_count, line_count;
 };
 
+enum { CG_FIELDS_AT_ONCE = 16 };
+
 struct cg_vector {
 	void (*split)(const char *text, uint32_t size, struct cg_split *split);
-	/* May read ends and write tokens up to the next multiple of 8. */
+	/* May read ends and write tokens up to the next multiple of CG_FIELDS_AT_ONCE. */
 	void (*convert)(const char *text, const uint32_t *ends, uint32_t count, cg_token *tokens);
 };
 
 extern const struct cg_vector cg_vector_portable;
 
-/* NULL unless this processor has AVX2 and BMI2. */
+/* Each is NULL unless this processor can run it. */
 const struct cg_vector *cg_vector_avx2(void);
+const struct cg_vector *cg_vector_avx512(void);
 
 /* One bit for each of 64 bytes. */
 struct cg_masks {

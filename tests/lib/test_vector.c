@@ -90,6 +90,8 @@ int main(void)
 		check_version(&cg_vector_portable, text, size, &expected);
 		if (cg_vector_avx2())
 			check_version(cg_vector_avx2(), text, size, &expected);
+		if (cg_vector_avx512())
+			check_version(cg_vector_avx512(), text, size, &expected);
 	}
 	return 0;
 }
