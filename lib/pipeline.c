@@ -140,7 +140,9 @@ struct cg_block *cg_pipeline_next(struct cg_pipeline *pipeline)
 		start_helpers(pipeline);
 	if (pipeline->current)
 		pipeline->spare[pipeline->spare_count++] = pipeline->current;
-	pthread_cond_broadcast(&pipeline->changed);
+	/* Waking a helper is slow, so one that is ahead sleeps until it has several blocks to fill. */
+	if (2 * pipeline->spare_count >= pipeline->blocks_made)
+		pthread_cond_broadcast(&pipeline->changed);
 	while (!pipeline->ready[slot]) {
 		if (pipeline->exhausted && pipeline->claimed == pipeline->delivered)
 			break;
