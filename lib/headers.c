@@ -264,6 +264,18 @@ static bool is_cachegrind(const struct cg_reader *reader)
 	       !(reader->phase == CG_IN_BODY && reader->body.last_callee.name != CG_NONE);
 }
 
+/*
+ * Without a cache simulation, Cachegrind writes only cmd: and events:, as a person might. But a
+ * killed writer or a full disk leaves at least a page, which is more than people type.
+ */
+static bool is_bare_cachegrind(const struct cg_reader *reader)
+{
+	enum { PAGE = 4096 };
+
+	return reader->head.headers.count == 2 && reader->block->last &&
+	       cg_next_kind(reader) == CG_LINE_END && reader->file.bytes >= PAGE;
+}
+
 const char *cg_missing_end(const struct cg_reader *reader)
 {
 	const struct cg_head *head = &reader->head;
@@ -274,7 +286,8 @@ const char *cg_missing_end(const struct cg_reader *reader)
 		return "ends without its totals: line";
 	if (!head->has_summary &&
 	    (reader->file.producer == CG_XDEBUG ||
-	     (is_cachegrind(reader) && (head->has_desc || reader->file.unended_line != 0))))
+	     (is_cachegrind(reader) &&
+	      (head->has_desc || reader->file.unended_line != 0 || is_bare_cachegrind(reader)))))
 		return "ends without its summary: line";
 	return NULL;
 }

@@ -227,6 +227,18 @@ refused() {
 	same "$(parts '.command, .total.Ir')" './app one\ntwo\n3 4\nfn=five 1'
 }
 
+@test "Cachegrind's default output is truncated without its summary:, even at the end of a line" {
+	whole=$FIXTURES/corpus/cachegrind/vg327-default.out
+	for lines in 1000 2500 -1; do
+		head -n "$lines" "$whole" >in
+		fails_with 'truncated: the profile ends without its summary: line' cg-totals in
+		fails_with truncated cg-diff --limit 2% "$whole" in
+	done
+	same "$(cg-totals --partial --sum in)" 118213
+	profile 'cmd: ./app' 'events: Ir' 'fl=a.c' 'fn=f' '1 5'
+	same "$(cg-totals --sum in 2>&1)" 5
+}
+
 @test "a header after a body or a totals:, or a second events:, starts a part" {
 	profile 'creator: x' 'cmd: app' 'part: 1' 'events: A B' 'fn=f' '1 1 10' 'summary: 1' \
 		'part: 1' 'events: B A' 'fn=f' '1 20 2' 'totals: 20 2' \
