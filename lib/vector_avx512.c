@@ -67,6 +67,17 @@ AVX512 static void split(const char *text, uint32_t size, struct cg_split *resul
 	cg_split_with(classify, list_bits, select_bits, text, size, result);
 }
 
+AVX512 HOT_INLINE __m512i gather_words(const char *text, const uint32_t *ends)
+{
+	__m512i words = _mm512_setzero_si512();
+
+#pragma GCC unroll 8
+	for (uint32_t i = 0; i < 8; i++)
+		words = _mm512_mask_broadcastq_epi64(words, (__mmask8)(1 << i),
+		                                     _mm_loadl_epi64((const void *)(text + ends[i] - 8)));
+	return words;
+}
+
 /* The words before sixteen ends: the first eight, then the rest. */
 AVX512 HOT_INLINE void load_words(const char *text, const uint32_t *ends, __m512i *words)
 {
@@ -77,9 +88,8 @@ AVX512 HOT_INLINE void load_words(const char *text, const uint32_t *ends, __m512
 	/* Nearly always they lie within two vectors, and picking bytes is much faster than gathering.
 	 */
 	if (UNLIKELY(_mm512_cmpgt_epu32_mask(offsets, _mm512_set1_epi32(128 - 8)))) {
-		words[0] = _mm512_i32gather_epi64(_mm256_loadu_si256((const void *)ends), text - 8, 1);
-		words[1] =
-			_mm512_i32gather_epi64(_mm256_loadu_si256((const void *)(ends + 8)), text - 8, 1);
+		words[0] = gather_words(text, ends);
+		words[1] = gather_words(text, ends + 8);
 		return;
 	}
 	UNROLLED
