@@ -272,8 +272,8 @@ static bool is_bare_cachegrind(const struct cg_reader *reader)
 {
 	enum { PAGE = 4096 };
 
-	return reader->head.headers.count == 2 && reader->block->last &&
-	       cg_next_kind(reader) == CG_LINE_END && reader->file.bytes >= PAGE;
+	return reader->head.headers.count == 2 && cg_next_kind(reader) == CG_LINE_END &&
+	       reader->file.bytes >= PAGE;
 }
 
 const char *cg_missing_end(const struct cg_reader *reader)

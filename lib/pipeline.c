@@ -11,9 +11,11 @@ enum {
 
 static const struct cg_vector *fastest_vector(void)
 {
-	if (cg_vector_avx512())
-		return cg_vector_avx512();
-	return cg_vector_avx2() ? cg_vector_avx2() : &cg_vector_portable;
+	const struct cg_vector *vector = cg_vector_avx512();
+
+	if (!vector)
+		vector = cg_vector_avx2();
+	return vector ? vector : &cg_vector_portable;
 }
 
 void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_options *options)

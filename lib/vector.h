@@ -44,6 +44,9 @@ extern const struct cg_vector cg_vector_portable;
 const struct cg_vector *cg_vector_avx2(void);
 const struct cg_vector *cg_vector_avx512(void);
 
+/* Each separator at the place of its low four bits, so that one shuffle finds them all. */
+#define CG_SEPARATORS_BY_NIBBLE ' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0
+
 /* One bit for each of 64 bytes. */
 struct cg_masks {
 	uint64_t separators; /* blanks, tabs, carriage returns and newlines */

@@ -1,4 +1,5 @@
 /* The scanner's primitives for x86-64 with AVX2 and BMI2. No branch depends on the text. */
+#include "number.h"
 #include "vector.h"
 
 #ifdef __x86_64__
@@ -20,8 +21,8 @@ static const uint64_t places[256] = {PLACES7(UINT64_C(0)), PLACES7(UINT64_C(7))}
 
 AVX2 HOT_INLINE __m256i separators_in(__m256i bytes)
 {
-	const __m256i by_low_nibble = _mm256_broadcastsi128_si256(
-		_mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0));
+	const __m256i by_low_nibble =
+		_mm256_broadcastsi128_si256(_mm_setr_epi8(CG_SEPARATORS_BY_NIBBLE));
 
 	return _mm256_cmpeq_epi8(_mm256_shuffle_epi8(by_low_nibble, bytes), bytes);
 }
@@ -100,7 +101,7 @@ AVX2 HOT_INLINE __m256i first_run(__m256i mask)
 
 /* Each byte of a lane, but for the eighth. */
 #define LANES_OF(byte, eighth) \
-	_mm256_set1_epi64x((int64_t)(UINT64_C(0x01010101010101) * (byte) | (uint64_t)(eighth) << 56))
+	_mm256_set1_epi64x((int64_t)(EACH_BYTE(byte) >> 8 | (uint64_t)(eighth) << 56))
 
 struct four_fields {
 	__m256i halves; /* the value of the final digits: the last four, then those before */

@@ -1,4 +1,5 @@
 /* The scanner's primitives for x86-64 with AVX-512 and its instructions on bytes. */
+#include "number.h"
 #include "vector.h"
 
 #ifdef __x86_64__
@@ -8,22 +9,20 @@
 #define AVX512 \
 	__attribute__((target("avx512f,avx512bw,avx512cd,avx512vbmi,avx512vbmi2,bmi,bmi2,popcnt")))
 
-#define EACH_BYTE INT64_C(0x0101010101010101)
 #define PLACES_IN_WORD INT64_C(0x0706050403020100)
 
 /* Eight words, each with one value in all its bytes. */
 AVX512 HOT_INLINE __m512i words_of(int64_t first, int64_t step)
 {
-	return _mm512_setr_epi64(EACH_BYTE * first, EACH_BYTE * (first + step),
-	                         EACH_BYTE * (first + 2 * step), EACH_BYTE * (first + 3 * step),
-	                         EACH_BYTE * (first + 4 * step), EACH_BYTE * (first + 5 * step),
-	                         EACH_BYTE * (first + 6 * step), EACH_BYTE * (first + 7 * step));
+	const int64_t word = (int64_t)EACH_BYTE(first), rise = (int64_t)EACH_BYTE(step);
+
+	return _mm512_setr_epi64(word, word + rise, word + 2 * rise, word + 3 * rise, word + 4 * rise,
+	                         word + 5 * rise, word + 6 * rise, word + 7 * rise);
 }
 
 AVX512 HOT_INLINE __mmask64 separators_in(__m512i bytes)
 {
-	const __m512i by_low_nibble = _mm512_broadcast_i32x4(
-		_mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0));
+	const __m512i by_low_nibble = _mm512_broadcast_i32x4(_mm_setr_epi8(CG_SEPARATORS_BY_NIBBLE));
 
 	return _mm512_cmpeq_epi8_mask(_mm512_shuffle_epi8(by_low_nibble, bytes), bytes);
 }
@@ -85,8 +84,7 @@ AVX512 HOT_INLINE void load_words(const char *text, const uint32_t *ends, __m512
 	const __m512i offsets =
 		_mm512_sub_epi32(_mm512_loadu_si512(ends), _mm512_set1_epi32((int32_t)ends[0]));
 
-	/* Nearly always they lie within two vectors, and picking bytes is much faster than gathering.
-	 */
+	/* They nearly always lie within two vectors, from which one instruction picks them. */
 	if (UNLIKELY(_mm512_cmpgt_epu32_mask(offsets, _mm512_set1_epi32(128 - 8)))) {
 		words[0] = gather_words(text, ends);
 		words[1] = gather_words(text, ends + 8);
@@ -164,7 +162,7 @@ AVX512 HOT_INLINE __m512i tokens_of(struct eight_fields a, struct eight_fields b
 
 AVX512 static void convert(const char *text, const uint32_t *ends, uint32_t count, cg_token *tokens)
 {
-	for (size_t i = 0; i < count; i += 16) {
+	for (size_t i = 0; i < count; i += CG_FIELDS_AT_ONCE) {
 		__m512i words[2];
 
 		load_words(text, ends + i, words);
