@@ -12,11 +12,13 @@
 ##
 ## CC, CPPFLAGS, CFLAGS, LDFLAGS, LDLIBS, PKG_CONFIG, PREFIX and DESTDIR are as usual.
 ## BUILD=DIR         put all output there
-## SHARED_LIBS=1     link the tools with the shared libbsd and zlib
+## SHARED_LIBS=1     link the tools with shared libraries only
+## INFLATE=zlib      read gzip with zlib, where there is no ISA-L
 ## WERROR=1          make warnings errors
 ## V=1               show the commands
 
 BUILD = build
+INFLATE = isal
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
@@ -30,24 +32,37 @@ COMPLETIONDIR = $(PREFIX)/share/bash-completion/completions
 VERSION := $(shell sed -n 's/^.define CG_VERSION "\(.*\)"/\1/p' lib/cg.h)
 
 # `make deps` may be about to install pkg-config and the compiler: only recipes may expand these.
-MODULES = libbsd-overlay zlib
+MODULES = libbsd-overlay zlib libzstd $(inflate_$(INFLATE))
+inflate_isal = libisal
+inflate_zlib = zlib
+cg-gate_MODULES = inih
+cg-browse_MODULES = ncursesw
 LIBRARY_CFLAGS = $(shell $(PKG_CONFIG) --cflags $(MODULES) libxxhash 2>/dev/null)
 LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null)
-STATIC_LIBS = $(shell $(PKG_CONFIG) --static --libs $(MODULES) 2>/dev/null)
+static_libs = $(shell $(PKG_CONFIG) --static --libs $(1) 2>/dev/null)
 
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
 	-Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
-PROJECT_CFLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -Ilib -Icmd/cli $(LIBRARY_CFLAGS) $(WARNINGS)
+PROJECT_CFLAGS = -std=gnu11 -pthread -D_GNU_SOURCE $(LIBRARY_CFLAGS) $(WARNINGS)
+# Tools get a copy of cg.h, so that the core's other headers are out of their reach.
+lib_INCLUDES = -Ilib
+cmd_INCLUDES = -I$(BUILD)/include -Icmd
+tests_INCLUDES = -Ilib -Icmd -I$(BUILD)/include
+includes = $($(firstword $(subst /, ,$(1)))_INCLUDES)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 LIBS = -Wl,--as-needed $(LIBRARY_LIBS) $(LDLIBS)
 
 # Loading shared libraries is much of a short run, so the tools use archives if the system has them.
-SHARED_LIBS ?= $(filter-out /%,$(foreach name,bsd md z, \
-	$(shell $(CC) -print-file-name=lib$(name).a 2>/dev/null)))
-ARCHIVED_LIBS = -Wl,--push-state,-Bstatic $(STATIC_LIBS) -Wl,--pop-state $(LDLIBS)
+archive_of = $(filter /%,$(shell $(CC) -print-file-name=$(1:-l%=lib%.a) 2>/dev/null))
+ARCHIVED_LIBS = -Wl,--as-needed $(foreach flag,$(call static_libs,$(MODULES)), \
+	$(or $(if $(filter -lbsd -lmd -lz -lzstd,$(flag)),$(call archive_of,$(flag))),$(flag))) $(LDLIBS)
 TOOL_LIBS = $(if $(SHARED_LIBS),$(LIBS),$(ARCHIVED_LIBS))
+# Debian has no archive of ISA-L.
+STATIC_LIBS = $(call static_libs,$(filter-out libisal,$(MODULES)) zlib)
+
+own_libs = $(if $($(1)_MODULES),$(shell $(PKG_CONFIG) $(2) --libs $($(1)_MODULES)))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 quote = '$(subst ','\'',$(1))'
@@ -58,10 +73,11 @@ TOOLS := $(notdir $(basename $(wildcard cmd/cg-*)))
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/%)
 STATIC_PROGRAMS := $(TOOLS:%=$(BUILD)/static/%)
 TEST_PROGRAMS := $(patsubst tests/lib/%.c,$(BUILD)/tests/%,$(wildcard tests/lib/test_*.c))
+COMMON = cli print view report record
 ARCHIVES := $(BUILD)/libcli.a $(BUILD)/libcg.a
-PAGES := $(wildcard man/*.[137])
+PAGES := $(wildcard man/*.[1357])
 
-.PHONY: all static demo test test-programs lint lint-format lint-tidy lint-shell lint-man
+.PHONY: all static demo test test-programs lint lint-layers lint-format lint-tidy lint-shell lint-man
 .PHONY: deps install uninstall dist clean help FORCE
 .SECONDEXPANSION:
 .SECONDARY:
@@ -88,23 +104,35 @@ $(BUILD)/flags: FORCE
 	@flags=$(call quote,$(COMPILE) $(LINK) $(TOOL_LIBS)); \
 		echo "$$flags" | cmp -s - $@ || echo "$$flags" >$@
 
-$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+$(BUILD)/include/cg.h: lib/cg.h $(wildcard lib/public/*.h)
 	@mkdir -p $(@D)
-	$(brief)$(COMPILE) -MMD -MP -c -o $@ $<
+	$(brief)awk -F'"' '/^.include "/ { while ((getline line <("lib/" $$2)) > 0) print line; next } 1' $< >$@
 
-$(BUILD)/libcg.a: $(call objects,lib/*.c)
-$(BUILD)/libcli.a: $(call objects,cmd/cli/*.c)
+# A script becomes the bytes of an initializer, for a tool to include.
+$(BUILD)/include/%.js.inc: cmd/%.js
+	@mkdir -p $(@D)
+	$(brief)od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+GENERATED = $(BUILD)/include/cg.h $(patsubst cmd/%,$(BUILD)/include/%.inc,$(wildcard cmd/*/*.js))
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags | $(GENERATED)
+	@mkdir -p $(@D)
+	$(brief)$(COMPILE) $(call includes,$<) -MMD -MP -c -o $@ $<
+
+$(BUILD)/libcg.a: $(filter-out $(call objects,lib/scan/inflate_*.c),$(call objects,lib/*/*.c)) \
+	$(call objects,lib/scan/inflate_$(INFLATE).c)
+$(BUILD)/libcli.a: $(call objects,$(COMMON:%=cmd/%/*.c))
 $(ARCHIVES):
 	@rm -f $@
-	$(brief)$(AR) rcs $@ $^
+	$(brief)$(AR) qcs $@ $^
 
-$(PROGRAMS): $(BUILD)/bin/%: $$(call objects,cmd/$$*.c cmd/$$*/*.c) $(ARCHIVES)
+$(PROGRAMS): $(BUILD)/bin/%: $$(call objects,cmd/$$*/*.c) $(ARCHIVES)
 	@mkdir -p $(@D)
-	$(brief)$(LINK) -o $@ $^ $(TOOL_LIBS)
+	$(brief)$(LINK) -o $@ $^ $(call own_libs,$*) $(TOOL_LIBS)
 
-$(STATIC_PROGRAMS): $(BUILD)/static/%: $$(call objects,cmd/$$*.c cmd/$$*/*.c) $(ARCHIVES)
+$(STATIC_PROGRAMS): $(BUILD)/static/%: $$(call objects,cmd/$$*/*.c lib/scan/inflate_zlib.c) $(ARCHIVES)
 	@mkdir -p $(@D)
-	$(brief)$(LINK) -static -s -o $@ $^ $(STATIC_LIBS) $(LDLIBS)
+	$(brief)$(LINK) -static -s -o $@ $^ $(call own_libs,$*,--static) $(STATIC_LIBS) $(LDLIBS)
 
 $(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/lib/%.o \
 		$(filter-out $(BUILD)/obj/tests/lib/test_%,$(call objects,tests/lib/*.c)) $(BUILD)/libcg.a
@@ -138,7 +166,10 @@ C_FILES = $(shell find lib cmd tests -name '*.[ch]' | sort)
 SCRIPTS = $(shell find cmd tests -name '*.bats' -o -name '*.bash' | sort) \
 	$(shell grep -rlE '^.!.*/(env )?(ba)?sh$$' .ci tests)
 
-lint: lint-format lint-shell lint-man lint-tidy
+lint: lint-layers lint-format lint-shell lint-man lint-tidy
+
+lint-layers: $(call objects,lib/*/*.c $(COMMON:%=cmd/%/*.c))
+	@.ci/layers $(BUILD)/obj
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -152,12 +183,13 @@ lint-man:
 
 lint-tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
-tidy/%: FORCE
-	$(brief)clang-tidy --quiet $* -- $(PROJECT_CFLAGS) -fno-caret-diagnostics
+tidy/%: FORCE | $(GENERATED)
+	$(brief)clang-tidy --quiet $* -- $(PROJECT_CFLAGS) $(call includes,$*) -fno-caret-diagnostics
 
 # Debian packages, by goal
 
-all_PACKAGES = gcc libc6-dev pkgconf libbsd-dev zlib1g-dev libxxhash-dev
+all_PACKAGES = gcc libc6-dev pkgconf libbsd-dev zlib1g-dev libxxhash-dev libisal-dev libzstd-dev \
+	libinih-dev libncurses-dev
 test_PACKAGES = bats binutils bsdutils g++ git graphviz jq libxml2-utils mandoc valgrind
 bench_PACKAGES = g++ hyperfine jq php-cli php-xdebug time valgrind
 fuzz_PACKAGES = clang libclang-rt-dev
@@ -192,7 +224,7 @@ $(BUILD)/libcg.pc $(BUILD)/completion.bash:
 
 install: all $(BUILD)/libcg.pc $(BUILD)/completion.bash
 	install -Dm 755 -t $(call staged,$(BINDIR)) $(PROGRAMS)
-	install -Dm 644 -t $(call staged,$(INCLUDEDIR)) lib/cg.h
+	install -Dm 644 -t $(call staged,$(INCLUDEDIR)) $(BUILD)/include/cg.h
 	install -Dm 644 -t $(call staged,$(LIBDIR)) $(BUILD)/libcg.a
 	install -Dm 644 -t $(call staged,$(LIBDIR)/pkgconfig) $(BUILD)/libcg.pc
 	set -e; $(foreach page,$(PAGES),install -Dm 644 $(page) $(call staged_page,$(page));)
@@ -213,4 +245,4 @@ dist:
 		$(wildcard .ci .clang-* .git?* Makefile README.md cmd fixtures lib man tests)
 
 -include tests/*/*.mk
--include $(patsubst %.o,%.d,$(call objects,lib/*.c cmd/*.c cmd/*/*.c tests/*/*.c))
+-include $(patsubst %.o,%.d,$(call objects,lib/*/*.c cmd/*/*.c tests/*/*.c))

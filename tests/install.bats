@@ -100,13 +100,13 @@ links_the_example() {
 	same "$(grep -c '^cc -DMY_CC .*-DMY_CFLAG.* -c ' commands)" "$(find "$SOURCE"/{lib,cmd} -name '*.c' | wc -l)"
 	same "$(grep -c '^cc -DMY_CC .*-DMY_CFLAG.*-Lmine -o ' commands)" "$(files_in "$INSTALLED/bin" | wc -l)"
 
-	object=$PWD/build/obj/lib/text.o
+	object=$PWD/build/obj/lib/base/text.o
 	compile() {
 		plain_make -C "$SOURCE" --no-silent V=1 BUILD="$PWD/build" "$@" "$object"
 	}
-	has "$(compile)" lib/text.c
-	lacks "$(compile)" lib/text.c
-	has "$(compile CFLAGS="-DMY_CFLAG='x y'")" lib/text.c
+	has "$(compile)" lib/base/text.c
+	lacks "$(compile)" lib/base/text.c
+	has "$(compile CFLAGS="-DMY_CFLAG='x y'")" lib/base/text.c
 }
 
 @test "static tools need no other file" {

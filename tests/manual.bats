@@ -70,8 +70,8 @@ all_in() {
 		grep -v '^typedef' | sed -nE 's/^[a-z][^(]*\b(cg_[a-z_]+)\(.*/\1/p' | sort
 	}
 	has "$(functions <page.c)" cg_reader_next
-	diff <(functions <"$ROOT/lib/cg.h") <(functions <page.c)
-	cc -fsyntax-only -Werror -include "$ROOT/lib/cg.h" page.c
+	diff <(functions <"$BUILD/include/cg.h") <(functions <page.c)
+	cc -fsyntax-only -Werror -include "$BUILD/include/cg.h" page.c
 }
 
 # Examples

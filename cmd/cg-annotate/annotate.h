@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#include "calls.h"
+#include "view/calls.h"
 
 /* One item of --sort. */
 struct sort_key {

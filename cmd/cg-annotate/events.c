@@ -1,5 +1,6 @@
 /* --show, --sort and --threshold: which events are read, and what each is for. */
 #include "annotate.h"
+#include "cli/input.h"
 
 static struct cli_share read_threshold(const char *option, const char *text)
 {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "annotate.h"
+#include "cli/input.h"
 
 enum { MOST_SOURCE_BYTES = 256 << 20 };
 

@@ -1,4 +1,5 @@
 /* cg-calls: who calls a function and what it calls, as lists or as trees. */
+#include "cli/input.h"
 #include "query.h"
 
 /* Lines around a list on a terminal. */

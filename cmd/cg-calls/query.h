@@ -1,7 +1,7 @@
 #ifndef QUERY_H
 #define QUERY_H
 
-#include "calls.h"
+#include "view/calls.h"
 
 enum { MOST_DEPTH = 1000 };
 

@@ -1,6 +1,7 @@
 /* Reads two sides, pairs them, and sums their rows. */
 #include <stdlib.h>
 
+#include "cli/input.h"
 #include "diff.h"
 
 static void read_side(struct cli *cli, struct side *side, const char *events, bool with_sites)

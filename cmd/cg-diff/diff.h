@@ -2,7 +2,7 @@
 #ifndef DIFF_H
 #define DIFF_H
 
-#include "out.h"
+#include "print/out.h"
 
 enum { BEFORE, AFTER, SIDES };
 

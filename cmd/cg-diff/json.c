@@ -1,5 +1,5 @@
 /* The report for programs: everything, with nothing cut. */
-#include "json.h"
+#include "print/json.h"
 #include "digest.h"
 
 static void put_changes(struct json *json, const char *key, const struct comparison *comparison,

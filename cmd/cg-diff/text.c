@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "digest.h"
-#include "table.h"
+#include "print/table.h"
 
 enum {
 	LOG_WIDTH = 120,

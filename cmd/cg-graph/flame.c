@@ -1,8 +1,8 @@
 /* A flame graph as SVG, with the roots at the top. It is complete without its script. */
 #include <stdlib.h>
 
+#include "cli/words.h"
 #include "stacks.h"
-#include "words.h"
 
 /* In pixels. script.c lays frames out by the same measures. */
 enum { WIDTH = 1200, MARGIN = 10, TOP = 72, ROW = 18, PADDING = 3, LETTER = 7 };

@@ -1,4 +1,5 @@
 /* cg-graph: a profile as a Graphviz call graph, a flame graph, folded stacks or JSON. */
+#include "cli/input.h"
 #include "graph.h"
 
 /* The options that only some formats take, and their values if given. */

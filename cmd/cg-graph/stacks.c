@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "words.h"
+#include "cli/words.h"
 
 /* Real names hold apostrophes too, so other producers' names lose only what must be a mark. */
 static bool may_have_marks(const struct stacks *stacks, uint32_t node, struct cg_text name)

@@ -1,5 +1,6 @@
 /* Picks the importer, and holds what all of them need: errors, names and events. */
 #include "import.h"
+#include "cli/foreign.h"
 
 #include <stdarg.h>
 #include <stdio.h>

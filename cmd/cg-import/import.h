@@ -7,8 +7,8 @@
 
 #include <zlib.h>
 
-#include "cli.h"
-#include "foreign.h"
+#include "cli/cli.h"
+#include "cli/foreign.h"
 
 #define UNKNOWN_NAME "[unknown]"
 

@@ -2,8 +2,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "json.h"
-#include "output.h"
+#include "print/json.h"
+#include "print/output.h"
 #include "stacks.h"
 
 struct summary {

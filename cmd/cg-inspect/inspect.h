@@ -1,9 +1,9 @@
 #ifndef INSPECT_H
 #define INSPECT_H
 
-#include "json.h"
-#include "stream.h"
-#include "table.h"
+#include "cli/stream.h"
+#include "print/json.h"
+#include "print/table.h"
 
 /* records.c */
 

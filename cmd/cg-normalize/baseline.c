@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "out.h"
+#include "print/out.h"
 
 struct build {
 	const struct cg_profile *profile;

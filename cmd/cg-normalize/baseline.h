@@ -2,7 +2,7 @@
 #ifndef BASELINE_H
 #define BASELINE_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /* Takes the build directory out of the functions, which are indexed by the profile's own. */
 void drop_build_directory(const struct cg_profile *profile, cg_function *functions);

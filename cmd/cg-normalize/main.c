@@ -1,7 +1,8 @@
 /* cg-normalize: rewrites profiles in one canonical form. */
 #include "baseline.h"
-#include "output.h"
-#include "stream.h"
+#include "cli/input.h"
+#include "cli/stream.h"
+#include "print/output.h"
 
 /* A part's headers as they are to be written. */
 struct head {

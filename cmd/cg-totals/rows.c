@@ -1,6 +1,7 @@
 /* Reads the input, and sums what the filters leave into rows. */
 #include <stdlib.h>
 
+#include "cli/input.h"
 #include "totals.h"
 
 struct part {

@@ -1,7 +1,7 @@
 #ifndef TOTALS_H
 #define TOTALS_H
 
-#include "out.h"
+#include "print/out.h"
 
 enum grouping { BY_FUNCTION, BY_FILE, BY_OBJECT, BY_LINE, BY_INSTR, BY_PART, BY_THREAD };
 

@@ -117,19 +117,6 @@ struct cli_share cli_percent(const char *option, const char *text);
 /* Negative, 0 or positive as `part` is under, at or over that share of |whole|. Exact. */
 int cli_compare_share(cg_cost part, struct cli_share share, cg_cost whole);
 
-/* Input: input.c */
-
-/* Replaces each directory by the regular files in it, in order of name. */
-struct cli_list cli_files(struct cli_list operands);
-struct cg_reader *cli_open(struct cli *cli, struct cli_list operands);
-enum cg_item cli_next(struct cg_reader *reader);
-/* Reads the operands. Where options.events is NULL, --event chooses. */
-struct cg_profile *cli_load(struct cli *cli, struct cli_list operands,
-                            struct cg_profile_options options);
-
-/* Names the cause when the input is of some other format, or returns NULL: foreign.c */
-const char *cli_explain_foreign(struct cg_text opening);
-
 /* Folding and renaming: rename.c */
 
 /* Part of cli_parse. */

@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "json.h"
+#include "print/json.h"
 
 enum { PROGRESS_DELAY_MS = 1000, PROGRESS_PERIOD_MS = 100, PROGRESS_NAME_WIDTH = 40 };
 

@@ -2,7 +2,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "out.h"
+#include "print/out.h"
 
 enum { TRIED = 1, SELECTED = 2, EXCLUDED = 4 };
 

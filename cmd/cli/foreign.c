@@ -1,6 +1,6 @@
-#include "foreign.h"
+#include "cli/foreign.h"
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /* Files that no tool reads */
 

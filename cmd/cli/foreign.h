@@ -1,8 +1,8 @@
-/* Tells from its first bytes what a file is. cli_explain_foreign, in cli.h, puts that in words. */
+/* Tells from its first bytes what a file is. */
 #ifndef CLI_FOREIGN_H
 #define CLI_FOREIGN_H
 
-#include "words.h"
+#include "cli/words.h"
 
 /* cg-import reads those before FOREIGN_UNKNOWN. */
 enum foreign_format {
@@ -16,6 +16,9 @@ enum foreign_format {
 };
 
 enum foreign_format foreign_recognise(struct cg_text opening);
+
+/* Names the cause when the input is of some other format, or returns NULL. */
+const char *cli_explain_foreign(struct cg_text opening);
 
 /* The marks of a format, which its importer looks for too. Lines come without outer blanks. */
 

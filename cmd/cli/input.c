@@ -5,7 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output.h"
+#include "cli/foreign.h"
+#include "cli/input.h"
+#include "print/output.h"
 
 static int compare_entries(const struct dirent **a, const struct dirent **b)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "cli.h"
+#include "cli/cli.h"
 
 #define HUGE_PAGE ((size_t)2 << 20)
 #define SMALL_HEAP (2 * HUGE_PAGE)

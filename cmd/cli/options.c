@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "out.h"
+#include "print/out.h"
 
 enum {
 	MOST_OPTIONS = 64,

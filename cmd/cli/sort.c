@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "cli/cli.h"
 
 enum { FEW = 40, COST_DIGITS = 2, DEEPEST = 64, LOOKAHEAD = 8 };
 

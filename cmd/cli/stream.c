@@ -1,4 +1,5 @@
-#include "stream.h"
+#include "cli/stream.h"
+#include "cli/input.h"
 
 #include <string.h>
 

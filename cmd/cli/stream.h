@@ -2,7 +2,7 @@
 #ifndef CLI_STREAM_H
 #define CLI_STREAM_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 struct stream {
 	const struct cg_part *part;

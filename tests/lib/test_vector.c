@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "check.h"
-#include "vector.h"
+#include "scan/vector.h"
 
 enum { MOST_BYTES = 700, ROOM = MOST_BYTES + CG_PADDING };
 

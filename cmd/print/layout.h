@@ -1,0 +1,33 @@
+/* The inside of a table: table.c fills its cells, and layout.c sets them out for people. */
+#ifndef CLI_LAYOUT_H
+#define CLI_LAYOUT_H
+
+#include "print/table.h"
+
+struct column {
+	char *title;
+	enum table_kind kind;
+	size_t wanted, width; /* a width of 0 leaves the column out */
+	bool bare;            /* shows paths without their directories */
+};
+
+struct cell {
+	char *text, *prefix;
+	const char *style;
+	bool after_gap;
+};
+
+struct table {
+	struct out *out;
+	const struct cg_names *names;
+	bool aligned, titled;
+	struct column *columns;
+	size_t column_count, next_column;
+	struct cell *cells, next_cell;
+	size_t cell_count;
+};
+
+/* Prints and frees the cells that are held, fitted to the terminal. */
+void layout_page(struct table *table);
+
+#endif

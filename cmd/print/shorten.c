@@ -1,0 +1,246 @@
+/* Fits names to a width, keeping what a reader knows them by. */
+#include <ctype.h>
+#include <locale.h>
+#include <wchar.h>
+
+#include "print/out.h"
+#include "print/utf8.h"
+
+static const char ellipsis[] = "...";
+enum { ELLIPSIS = sizeof ellipsis - 1 };
+
+/* Returns the size of the first character, and gives its width. */
+static size_t measure(const char *text, size_t *width)
+{
+	static bool prepared;
+	uint32_t character;
+
+	*width = 1;
+	if ((uint8_t)*text < 0x80)
+		return 1;
+	if (!prepared)
+		setlocale(LC_CTYPE, "C.UTF-8");
+	prepared = true;
+
+	const size_t size = utf8_decode(text, strnlen(text, 4), &character);
+	const int columns = size ? wcwidth((wchar_t)character) : 1;
+	*width = columns < 0 ? 1 : (size_t)columns;
+	return size ? size : 1;
+}
+
+static bool is_ascii(const char *text, size_t size)
+{
+	uint64_t bits = 0;
+	size_t at = 0;
+
+	for (uint64_t word; at + sizeof word <= size; at += sizeof word) {
+		memcpy(&word, text + at, sizeof word);
+		bits |= word;
+	}
+	for (; at < size; at++)
+		bits |= (uint8_t)text[at];
+	return (bits & UINT64_C(0x8080808080808080)) == 0;
+}
+
+size_t text_width(const char *text)
+{
+	const size_t size = strlen(text);
+	size_t total = 0;
+
+	if (is_ascii(text, size))
+		return size;
+	for (size_t width; *text; total += width)
+		text += measure(text, &width);
+	return total;
+}
+
+/* The first place in the text that has at least `columns` before it. */
+static char *skip_columns(char *text, size_t columns)
+{
+	for (size_t width, skipped = 0; *text && skipped < columns; skipped += width)
+		text += measure(text, &width);
+	return text;
+}
+
+/* The last place in the text that has at most `columns` before it. */
+static char *fit_columns(char *text, size_t columns)
+{
+	for (size_t width, size; *text; text += size, columns -= width) {
+		size = measure(text, &width);
+		if (width > columns)
+			break;
+	}
+	return text;
+}
+
+/* Puts an ellipsis in place of the bytes from `start` to `end`, of which there are at least 3. */
+static void elide(char *start, const char *end)
+{
+	memmove(mempcpy(start, ellipsis, ELLIPSIS), end, strlen(end) + 1);
+}
+
+/* The length of an operator's name or "(anonymous namespace)", whose brackets open nothing. */
+static size_t inert_size(const char *text)
+{
+	static const char anonymous[] = "(anonymous namespace)", keyword[] = "operator";
+
+	if (*text == '(' && strncmp(text, anonymous, sizeof anonymous - 1) == 0)
+		return sizeof anonymous - 1;
+	if (*text == '-' && text[1] == '>')
+		return 2;
+	if (*text != 'o' || strncmp(text, keyword, sizeof keyword - 1) != 0)
+		return 0;
+
+	const size_t signs = strspn(text + sizeof keyword - 1, "<=>");
+	return sizeof keyword - 1 + (signs < 3 ? signs : 3);
+}
+
+/* Shortens what lies inside each outermost pair of brackets, but for one that opens the name. */
+static void collapse(char *name, char open, char close)
+{
+	char *to = name, *inside = NULL;
+	size_t depth = 0;
+
+	for (const char *from = name; *from;) {
+		const size_t inert = inert_size(from);
+
+		if (inert == 0 && *from == close && depth > 0 && --depth == 0 && to - inside > ELLIPSIS)
+			to = mempcpy(inside, ellipsis, ELLIPSIS);
+		if (inert == 0 && *from == open && from > name && depth++ == 0)
+			inside = to + 1;
+		for (size_t count = inert ? inert : 1; count > 0; count--)
+			*to++ = *from++;
+	}
+	*to = '\0';
+}
+
+static void cut_middle(char *text, size_t width, size_t head)
+{
+	const size_t whole = text_width(text);
+
+	if (whole <= width || width <= ELLIPSIS + head)
+		return;
+
+	char *start = fit_columns(text, head);
+	const size_t rest = text_width(start);
+	elide(start, skip_columns(start, rest - (width - ELLIPSIS - (whole - rest))));
+}
+
+void shorten_text(char *text, size_t width)
+{
+	if (width > ELLIPSIS && text_width(text) > width)
+		elide(fit_columns(text, width - ELLIPSIS), text + strlen(text));
+}
+
+static void erase_all(char *text, const char *piece)
+{
+	const size_t size = strlen(piece);
+	char *to = text;
+
+	for (const char *from = text; *from;)
+		if (*from == *piece && strncmp(from, piece, size) == 0)
+			from += size;
+		else
+			*to++ = *from++;
+	*to = '\0';
+}
+
+/* Callgrind names a function with no symbol by its address, padded to 16 digits. */
+static void drop_zeros(char *name)
+{
+	if (strncmp(name, "0x0", 3) != 0)
+		return;
+
+	const char *digits = name + 2 + strspn(name + 2, "0");
+	digits -= !isxdigit((uint8_t)*digits);
+	memmove(name + 2, digits, strlen(digits) + 1);
+}
+
+/* A function template's name starts with its return type, up to a blank outside all brackets. */
+static void drop_return_type(char *name)
+{
+	const char *parameters = strstr(name, ">("), *start = name;
+
+	for (const char *at = name; parameters && at < parameters;) {
+		const size_t inert = inert_size(at);
+
+		if (inert == 0 ? *at == '(' || *at == '\'' : *at == 'o')
+			break;
+		if (*at == ' ')
+			start = at + 1;
+		at += inert ? inert : 1;
+	}
+	memmove(name, start, strlen(start) + 1);
+}
+
+/* Drops outer namespaces and classes until the name fits, or only the innermost name is left. */
+static void drop_scopes(char *name, size_t width)
+{
+	const char *end = name + strcspn(name, "'");
+	char *start = name;
+	size_t left = text_width(name);
+
+	for (char *next; left > width && (next = strstr(start, "::")) && next < end;) {
+		next[1] = '\0';
+		left -= text_width(start) + 1;
+		start = next + 2;
+	}
+	memmove(name, start, strlen(start) + 1);
+}
+
+void shorten_name(char *name, size_t width)
+{
+	static const char *const trimmings[] = {
+		"[abi:cxx11]", "__cxx11::", "(anonymous namespace)::", "<...>", "(...)"};
+
+	if (text_width(name) <= width)
+		return;
+	drop_zeros(name);
+	collapse(name, '<', '>');
+	if (text_width(name) > width)
+		collapse(name, '(', ')');
+	if (text_width(name) > width)
+		drop_return_type(name);
+	for (size_t i = 0; i < COUNT_OF(trimmings) && text_width(name) > width; i++)
+		erase_all(name, trimmings[i]);
+
+	/* Under --separate-callers the callers follow the name, and matter less than its scopes. */
+	const char *mark = strchr(name, '\'');
+	const bool has_callers = mark && mark[1 + strspn(mark + 1, "0123456789")] != '\0';
+	drop_scopes(name, width + (has_callers ? text_width(mark) - 1 : 0));
+	if (has_callers)
+		shorten_text(name, width);
+	else if (width > ELLIPSIS)
+		cut_middle(name, width, (width - ELLIPSIS) * 2 / 3);
+}
+
+void shorten_path(char *path, size_t width)
+{
+	if (text_width(path) <= width)
+		return;
+
+	const struct cg_text base = base_name(cg_text_of(path));
+	if (text_width(base.bytes) + ELLIPSIS + 1 <= width) {
+		cut_middle(path, width, 0);
+		elide(path, strchr(path, '/'));
+		return;
+	}
+
+	/* A file is known by the start of its name, and a line number is of use only whole. */
+	memmove(path, base.bytes, base.size + 1);
+
+	const char *line = strrchr(path, ':');
+	const size_t tail = line && text_width(line) + ELLIPSIS < width ? text_width(line) : 0;
+	if (tail > 0)
+		cut_middle(path, width, width - ELLIPSIS - tail);
+	else
+		shorten_text(path, width);
+}
+
+struct cg_text base_name(struct cg_text path)
+{
+	const char *slash = memrchr(path.bytes, '/', path.size);
+	const size_t start = slash ? (size_t)(slash + 1 - path.bytes) : 0;
+
+	return (struct cg_text){path.bytes + start, path.size - start};
+}

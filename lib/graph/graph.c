@@ -1,0 +1,304 @@
+/* Gathers a profile's functions into nodes, and its arcs into edges. */
+#include "graph/graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void cg_graph_free(struct cg_graph *graph)
+{
+	struct cg_builder *builder = (struct cg_builder *)graph;
+
+	if (!builder)
+		return;
+	free(builder->node_of);
+	free(builder->traits);
+	cg_buckets_free(&builder->arcs_from);
+	cg_buckets_free(&builder->members);
+	free(builder->callees);
+	cg_components_free(&builder->components);
+	free(builder->nodes);
+	free(builder->self);
+	free(builder->inclusive);
+	free(builder->edges);
+	free(builder->edge_costs);
+	free(builder->first_out);
+	cg_buckets_free(&builder->incoming);
+	cg_components_free(&builder->node_components);
+	cg_array_free(&builder->cycles);
+	cg_array_free(&builder->cycle_self);
+	cg_array_free(&builder->cycle_inclusive);
+	free(builder);
+}
+
+bool cg_same_symbol(const struct cg_builder *builder, cg_function a, cg_function b)
+{
+	const struct cg_names *names = builder->profile->names;
+
+	return cg_text_compare(cg_symbol(cg_function_name(names, a)),
+	                       cg_symbol(cg_function_name(names, b))) == 0;
+}
+
+/* Nodes */
+
+static bool number_nodes(struct cg_builder *builder, const cg_function *view)
+{
+	const struct cg_profile *profile = builder->profile;
+	const cg_name report = cg_name_add(profile->names, cg_text_of(CG_REPORT_OBJECT));
+	uint32_t *successors = cg_allocate(cg_function_count(profile->names), sizeof *successors);
+
+	builder->node_of = cg_allocate(profile->function_count, sizeof *builder->node_of);
+	builder->nodes = cg_allocate(profile->function_count, sizeof *builder->nodes);
+
+	const bool allocated = report != CG_NONE && successors && builder->node_of && builder->nodes;
+	for (cg_function function = 0; allocated && function < profile->function_count; function++) {
+		const cg_function shown = view ? view[function] : function;
+		const bool present = (profile->presence[function] & ~CG_IN_JUMP) != 0;
+		const bool hidden =
+			present && cg_function_identity(profile->names, function).object == report;
+
+		builder->from_report |= hidden;
+		builder->node_of[function] = CG_NONE;
+		if (!present || hidden || shown == CG_NONE)
+			continue;
+		if (successors[shown] == 0) {
+			builder->nodes[builder->graph.node_count] = (struct cg_node){shown, .cycle = CG_NONE};
+			successors[shown] = ++builder->graph.node_count;
+		}
+		builder->node_of[function] = successors[shown] - 1;
+	}
+	free(successors);
+	return allocated && cg_bucket(&builder->members, builder->graph.node_count, builder->node_of,
+	                              profile->function_count);
+}
+
+static bool sum_nodes(struct cg_builder *builder)
+{
+	const struct cg_profile *profile = builder->profile;
+	const size_t events = builder->events;
+
+	builder->self = cg_allocate(builder->graph.node_count, events * sizeof(cg_cost));
+	builder->traits = cg_allocate(profile->function_count, sizeof *builder->traits);
+	if (!builder->self || !builder->traits)
+		return false;
+	for (size_t event = 0; event < events; event++)
+		builder->capped[event] = !builder->from_report;
+	for (cg_function function = 0; function < profile->function_count; function++) {
+		const uint32_t node = builder->node_of[function];
+		const cg_cost *self = profile->self + function * events;
+
+		for (size_t event = 0; event < events; event++)
+			builder->capped[event] &= self[event] >= 0;
+		if (node == CG_NONE)
+			continue;
+		cg_add_costs(builder->self + node * events, self, events);
+		if (profile->presence[function] & CG_HAS_SELF)
+			builder->nodes[node].flags |= CG_NODE_HAS_SELF;
+		if (!(profile->presence[function] & CG_IS_STACK_NODE) &&
+		    cg_is_reentry(cg_function_name(profile->names, function))) {
+			builder->traits[function] |= CG_REENTRY;
+			builder->marked = true;
+		}
+	}
+	return true;
+}
+
+/* The profile's own graph */
+
+static bool is_shown(const struct cg_builder *builder, struct cg_arc arc)
+{
+	return builder->node_of[arc.caller] != CG_NONE && builder->node_of[arc.callee] != CG_NONE;
+}
+
+static void note_arc(struct cg_builder *builder, struct cg_arc arc)
+{
+	uint8_t *traits = &builder->traits[arc.callee];
+	const bool inside = builder->node_of[arc.caller] == builder->node_of[arc.callee];
+
+	if (arc.caller == arc.callee || *traits & (CG_CALLED_FROM_INSIDE | CG_CALLED_FROM_OUTSIDE))
+		builder->graph.forest = false;
+	if (arc.caller == arc.callee)
+		*traits |= CG_CALLS_ITSELF;
+	else
+		*traits |= inside ? CG_CALLED_FROM_INSIDE : CG_CALLED_FROM_OUTSIDE;
+}
+
+static bool link_functions(struct cg_builder *builder)
+{
+	const struct cg_profile *profile = builder->profile;
+	uint32_t *numbers = builder->callees = cg_allocate(profile->arc_count, sizeof *numbers);
+
+	if (!numbers)
+		return false;
+	builder->graph.forest = true;
+	for (uint32_t i = 0; i < profile->arc_count; i++) {
+		numbers[i] = is_shown(builder, profile->arcs[i]) ? profile->arcs[i].caller : CG_NONE;
+		if (numbers[i] != CG_NONE)
+			note_arc(builder, profile->arcs[i]);
+	}
+	if (!cg_bucket(&builder->arcs_from, profile->function_count, numbers, profile->arc_count))
+		return false;
+	for (uint32_t at = 0; at < builder->arcs_from.first[profile->function_count]; at++)
+		builder->callees[at] = profile->arcs[builder->arcs_from.items[at]].callee;
+	if (!cg_find_components(&builder->components, profile->function_count, builder->arcs_from.first,
+	                        builder->callees))
+		return false;
+	for (cg_function function = 0; function < profile->function_count; function++)
+		builder->graph.forest &= !cg_on_cycle(&builder->components, function);
+	return true;
+}
+
+bool cg_is_exact(const struct cg_builder *builder, cg_function function)
+{
+	return !cg_on_cycle(&builder->components, function) ||
+	       (builder->marked && !(builder->traits[function] & (CG_REENTRY | CG_CALLS_ITSELF)));
+}
+
+bool cg_graph_reenters(const struct cg_graph *graph, struct cg_arc arc)
+{
+	const struct cg_builder *builder = (const struct cg_builder *)graph;
+	const uint8_t traits = builder->traits[arc.callee];
+
+	if (builder->node_of[arc.caller] == builder->node_of[arc.callee] || traits & CG_REENTRY)
+		return true;
+	if (builder->stacks_known)
+		return !(traits & CG_ENTRY);
+	return !cg_is_exact(builder, arc.callee) &&
+	       builder->components.of[arc.caller] == builder->components.of[arc.callee];
+}
+
+/* Costs */
+
+uint32_t cg_wrap_flag(const struct cg_builder *builder, const cg_cost *costs)
+{
+	for (size_t event = 0; event < builder->events; event++) {
+		const cg_cost size = cg_magnitude(costs[event]);
+
+		if (size > INT64_MAX && size > cg_magnitude(builder->profile->total[event]))
+			return CG_WRAPPED;
+	}
+	return 0;
+}
+
+uint32_t cg_graph_cap(const struct cg_graph *graph, cg_cost *costs)
+{
+	const struct cg_builder *builder = (const struct cg_builder *)graph;
+	const cg_cost *total = builder->profile->total;
+	uint32_t flags = cg_wrap_flag(builder, costs);
+
+	for (size_t event = 0; event < builder->events; event++) {
+		if (builder->capped[event] && costs[event] > total[event]) {
+			costs[event] = total[event];
+			flags |= CG_CAPPED;
+		}
+	}
+	return flags;
+}
+
+/* Edges */
+
+bool cg_graph_is_internal(const struct cg_graph *graph, struct cg_arc arc)
+{
+	const struct cg_builder *builder = (const struct cg_builder *)graph;
+	const struct cg_names *names = builder->profile->names;
+	const uint32_t node = builder->node_of[arc.callee];
+
+	if (builder->node_of[arc.caller] != node)
+		return false;
+	return !cg_same_symbol(builder, arc.caller, arc.callee) ||
+	       (cg_is_cold(cg_function_name(names, arc.callee)) &&
+	        !cg_is_cold(cg_function_name(names, builder->nodes[node].function)));
+}
+
+/* `successors` holds, for each callee, the number of the latest edge to it plus one. */
+static void add_arc(struct cg_builder *builder, uint32_t *successors, uint32_t number)
+{
+	const struct cg_arc arc = builder->profile->arcs[number];
+	const uint32_t caller = builder->node_of[arc.caller], callee = builder->node_of[arc.callee];
+	const bool reenters = cg_graph_reenters(&builder->graph, arc);
+
+	if (successors[callee] <= builder->first_out[caller]) {
+		builder->edges[builder->graph.edge_count] =
+			(struct cg_edge){caller, callee, CG_REPEATED, 0};
+		successors[callee] = ++builder->graph.edge_count;
+	}
+
+	struct cg_edge *edge = &builder->edges[successors[callee] - 1];
+	cg_cost *costs = builder->edge_costs + (successors[callee] - 1) * builder->events;
+	edge->calls += builder->profile->arc_calls[number];
+	builder->nodes[callee].calls += builder->profile->arc_calls[number];
+	if (!reenters && edge->flags & CG_REPEATED) {
+		memset(costs, 0, builder->events * sizeof *costs);
+		edge->flags = 0;
+	}
+	if (!reenters || edge->flags & CG_REPEATED)
+		cg_add_costs(costs, builder->profile->arc_costs + number * builder->events,
+		             builder->events);
+}
+
+static void add_edges_from(struct cg_builder *builder, uint32_t *successors, uint32_t node)
+{
+	const struct cg_buckets *members = &builder->members, *arcs = &builder->arcs_from;
+
+	for (uint32_t member = members->first[node]; member < members->first[node + 1]; member++) {
+		const cg_function function = members->items[member];
+
+		for (uint32_t at = arcs->first[function]; at < arcs->first[function + 1]; at++)
+			if (!cg_graph_is_internal(&builder->graph, builder->profile->arcs[arcs->items[at]]))
+				add_arc(builder, successors, arcs->items[at]);
+	}
+	builder->first_out[node + 1] = builder->graph.edge_count;
+}
+
+static bool make_edges(struct cg_builder *builder)
+{
+	const uint32_t nodes = builder->graph.node_count, arcs = builder->profile->arc_count;
+	uint32_t *numbers = cg_allocate(nodes > arcs ? nodes : arcs, sizeof *numbers);
+
+	builder->edges = cg_allocate(arcs, sizeof *builder->edges);
+	builder->edge_costs = cg_allocate(arcs, builder->events * sizeof(cg_cost));
+	builder->first_out = cg_allocate((size_t)nodes + 1, sizeof *builder->first_out);
+
+	bool done = numbers && builder->edges && builder->edge_costs && builder->first_out;
+	for (uint32_t node = 0; done && node < nodes; node++)
+		add_edges_from(builder, numbers, node);
+	for (uint32_t i = 0; done && i < builder->graph.edge_count; i++) {
+		numbers[i] = builder->edges[i].callee;
+		builder->edges[i].flags |=
+			cg_graph_cap(&builder->graph, builder->edge_costs + i * builder->events);
+	}
+	done = done && cg_bucket(&builder->incoming, nodes, numbers, builder->graph.edge_count) &&
+	       cg_find_components(&builder->node_components, nodes, builder->first_out, numbers);
+	free(numbers);
+	return done;
+}
+
+struct cg_graph *cg_graph_new(const struct cg_profile *profile, const cg_function *view)
+{
+	struct cg_builder *builder = cg_allocate(1, sizeof *builder);
+
+	if (!builder)
+		return NULL;
+
+	struct cg_graph *graph = &builder->graph;
+	builder->profile = graph->profile = profile;
+	builder->events = profile->event_count;
+	if (!number_nodes(builder, view) || !sum_nodes(builder) || !link_functions(builder) ||
+	    !cg_find_entries(builder) || !make_edges(builder) || !cg_find_inclusive(builder)) {
+		cg_graph_free(graph);
+		return NULL;
+	}
+	graph->node_of = builder->node_of;
+	graph->nodes = builder->nodes;
+	graph->self = builder->self;
+	graph->inclusive = builder->inclusive;
+	graph->edges = builder->edges;
+	graph->edge_costs = builder->edge_costs;
+	graph->first_out = builder->first_out;
+	graph->first_in = builder->incoming.first;
+	graph->incoming = builder->incoming.items;
+	graph->cycle_count = (uint32_t)builder->cycles.count;
+	graph->cycles = builder->cycles.items;
+	graph->cycle_self = builder->cycle_self.items;
+	graph->cycle_inclusive = builder->cycle_inclusive.items;
+	return graph;
+}

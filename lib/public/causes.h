@@ -1,0 +1,23 @@
+/* A change in the calls from one function to another, or in a function's own cost. */
+struct cg_cause {
+	cg_function caller, callee; /* as shown; the callee is CG_NONE for an own change */
+	uint32_t flags;             /* CG_REPEATED: the calls re-enter, so the costs are the callee's */
+	cg_cost explains;           /* an estimate of what it adds to the total */
+	cg_cost offset;             /* taken off `explains`, for the code that it stands in for */
+	cg_cost calls_before, calls_after;
+	const cg_cost *before, *after; /* for each event: of the calls, or the self cost */
+};
+
+/* Read-only. Those that push the way the total went come first, and then by what they explain. */
+struct cg_causes {
+	uint32_t count;
+	const struct cg_cause *causes;
+};
+
+/*
+ * Explains the change in one event, or, unless `root` is CG_NONE, in that function's inclusive
+ * cost. The graphs' profiles are as for cg_diff_new. The result does not refer to the graphs.
+ */
+struct cg_causes *cg_causes_new(const struct cg_graph *before, const struct cg_graph *after,
+                                size_t event, cg_function root);
+void cg_causes_free(struct cg_causes *causes);

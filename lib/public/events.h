@@ -1,0 +1,16 @@
+/* Events: a choice of events and formulas, matched by name to each part in turn. */
+
+struct cg_events;
+
+/* `list` is as for --event in cg(7); NULL means the first event. It is not copied. */
+struct cg_events *cg_events_new(struct cg_names *names, const char *list);
+void cg_events_free(struct cg_events *events);
+/* The first part fixes the choice. A later one that cannot supply it is an error. */
+bool cg_events_bind(struct cg_events *events, const struct cg_part *part, struct cg_error *error);
+size_t cg_events_count(const struct cg_events *events);
+const cg_name *cg_events_names(const struct cg_events *events);
+/* Each choice spelt in recorded events. CEst, for one, depends on what was recorded. */
+const cg_name *cg_events_formulas(const struct cg_events *events);
+/* Computes the chosen values from those of a record of the bound part. */
+bool cg_events_apply(struct cg_events *events, const cg_cost *values, cg_cost *chosen,
+                     struct cg_error *error);

@@ -1,0 +1,278 @@
+/* Strips from a function's name what varies between activations and between builds. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "sum/fold.h"
+
+static bool is_letter(char c)
+{
+	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static bool is_word_byte(char c)
+{
+	return is_letter(c) || cg_is_digit(c) || c == '_';
+}
+
+static size_t span(struct cg_text text, bool (*accepts)(char))
+{
+	size_t size = 0;
+
+	while (size < text.size && accepts(text.bytes[size]))
+		size++;
+	return size;
+}
+
+static bool is_hex_digit(char c)
+{
+	return cg_is_digit(c) || (c >= 'a' && c <= 'f');
+}
+
+/* Marks */
+
+/* The length of the 'lambda0' or 'unnamed' that LLVM's demangler writes after ::, or 0. */
+static size_t quoted_word_size(struct cg_text text)
+{
+	if (!cg_text_starts(text, "'lambda") && !cg_text_starts(text, "'unnamed"))
+		return 0;
+
+	const size_t size = 1 + span(cg_text_from(text, 1), is_word_byte);
+	return cg_text_starts(cg_text_from(text, size), "'") ? size + 1 : 0;
+}
+
+/* The quotes of a character, as in a template argument 'a' or a lifetime, lie inside brackets. */
+static size_t first_mark(struct cg_text name)
+{
+	const char *quote = memchr(name.bytes, '\'', name.size);
+	int32_t depth = 0;
+
+	for (size_t at = 0; quote && at + 1 < name.size; at++) {
+		const char c = name.bytes[at];
+
+		if (c == '\'' && depth <= 0 && at > 0 && name.bytes[at - 1] != ' ') {
+			const size_t word =
+				name.bytes[at - 1] == ':' ? quoted_word_size(cg_text_from(name, at)) : 0;
+
+			if (word == 0)
+				return at;
+			at += word - 1;
+		} else if (c == '(' || c == '[' || c == '{' || c == '<') {
+			depth++;
+		} else if (c == ')' || c == ']' || c == '}' || c == '>') {
+			depth -= depth > 0;
+		} else if (c == 'o' && cg_text_starts(cg_text_from(name, at), "operator<")) {
+			at += cg_text_starts(cg_text_from(name, at), "operator<<") ? 9 : 8;
+		}
+	}
+	return name.size;
+}
+
+struct cg_text cg_symbol(struct cg_text name)
+{
+	return (struct cg_text){name.bytes, first_mark(name)};
+}
+
+bool cg_is_reentry(struct cg_text name)
+{
+	const size_t mark = first_mark(name);
+
+	if (mark == name.size)
+		return false;
+
+	const struct cg_text rest = cg_text_from(name, mark + 1);
+	const size_t digits = cg_count_digits(rest);
+	return digits > 0 && (digits == rest.size || rest.bytes[digits] == '\'');
+}
+
+/* Suffixes */
+
+static const char *const clone_words[] = {
+	"cold",       "constprop",   "isra",   "part",   "llvm",    "clone",   "lto_priv",
+	"localalias", "specialized", "__uniq", "__part", "argprom", "argelim",
+};
+
+/* The length of the .part.1 or [clone .cold] that the text starts with, or 0. */
+static size_t clone_size(struct cg_text text)
+{
+	if (cg_text_starts(text, " [clone ")) {
+		const char *end = memchr(text.bytes, ']', text.size < 256 ? text.size : 256);
+		return end ? (size_t)(end - text.bytes) + 1 : 0;
+	}
+	if (!cg_text_starts(text, "."))
+		return 0;
+
+	const struct cg_text word = {text.bytes + 1, span(cg_text_from(text, 1), is_word_byte)};
+	size_t size = 0;
+	for (size_t i = 0; i < COUNT_OF(clone_words); i++)
+		if (cg_text_is(word, clone_words[i]))
+			size = 1 + word.size;
+	if (size == 0)
+		return 0;
+
+	const size_t bare = size;
+	while (size + 1 < text.size && text.bytes[size] == '.' && cg_is_digit(text.bytes[size + 1]))
+		size += 1 + span(cg_text_from(text, size + 1), is_word_byte);
+	/* Without a number, main.part or Object.clone is a method. */
+	return size > bare || cg_text_is(word, "cold") || cg_text_is(word, "localalias") ? size : 0;
+}
+
+/* The length of a symbol version such as @@GLIBC_2.2.5 that is all of the text, or 0. */
+static size_t version_size(struct cg_text text)
+{
+	const size_t signs = cg_text_starts(text, "@@") ? 2 : cg_text_starts(text, "@");
+	bool numbered = false;
+
+	if (signs == 0 || signs == text.size || text.bytes[signs] < 'A' || text.bytes[signs] > 'Z')
+		return 0;
+	for (size_t at = signs; at < text.size; at++) {
+		if (!is_word_byte(text.bytes[at]) && text.bytes[at] != '.')
+			return 0;
+		numbered |= text.bytes[at] == '_' || cg_is_digit(text.bytes[at]);
+	}
+	return signs == 2 || numbered ? text.size : 0;
+}
+
+/* Where the clone suffixes and version that end the symbol start. */
+static size_t suffix_start(struct cg_text symbol)
+{
+	size_t start = symbol.size;
+
+	for (size_t at = 1; at < symbol.size;) {
+		const char c = symbol.bytes[at];
+		const struct cg_text rest = cg_text_from(symbol, at);
+		const size_t size = c == '@'               ? version_size(rest)
+		                    : c == '.' || c == ' ' ? clone_size(rest)
+		                                           : 0;
+
+		if (size == 0)
+			start = symbol.size;
+		else if (start == symbol.size)
+			start = at;
+		at += size ? size : 1;
+	}
+	return start;
+}
+
+bool cg_is_cold(struct cg_text name)
+{
+	const struct cg_text symbol = cg_symbol(name);
+
+	if (!memmem(symbol.bytes, symbol.size, ".cold", 5))
+		return false;
+
+	const struct cg_text suffix = cg_text_from(symbol, suffix_start(symbol));
+	return memmem(suffix.bytes, suffix.size, ".cold", 5) != NULL;
+}
+
+/* Numbers and hashes within */
+
+/* A piece to cut: `keep` bytes stay, and the `drop` after them go. */
+struct cut {
+	size_t keep, drop;
+};
+
+static bool is_base62(char c)
+{
+	return is_letter(c) || cg_is_digit(c);
+}
+
+static bool is_hash(struct cg_text text, const char *prefix, const char *end)
+{
+	const size_t size = strlen(prefix);
+
+	return cg_text_starts(text, prefix) && span(cg_text_from(text, size), is_hex_digit) >= 16 &&
+	       cg_text_is(cg_text_from(text, size + 16), end);
+}
+
+/* Looks for the E0_ that closes the parameter types, which are never long. */
+static struct cut lambda_number(struct cg_text lambda)
+{
+	for (size_t at = 1; at < lambda.size && at < 256; at++) {
+		if (lambda.bytes[at - 1] != 'E')
+			continue;
+
+		const size_t digits = cg_count_digits(cg_text_from(lambda, at));
+		if (cg_text_starts(cg_text_from(lambda, at + digits), "_"))
+			return (struct cut){at, digits};
+	}
+	return (struct cut){0, 0};
+}
+
+static struct cut cut_at(struct cg_text symbol, size_t at)
+{
+	const struct cg_text rest = cg_text_from(symbol, at);
+	const struct cg_text tail = cg_text_from(rest, 1);
+	size_t size;
+
+	switch (rest.bytes[0]) {
+	case '#': /* {lambda(int)#2}, {closure#0} */
+		size = cg_count_digits(tail);
+		return (struct cut){0,
+		                    size && cg_text_starts(cg_text_from(tail, size), "}") ? size + 1 : 0};
+	case '$': /* Clang's $_2 */
+		size = cg_text_starts(tail, "_") ? cg_count_digits(cg_text_from(tail, 1)) : 0;
+		return (struct cut){2, size};
+	case ':': /* Rust's ::h0123456789abcdef */
+		return (struct cut){0, is_hash(rest, "::h", "") ? rest.size : 0};
+	case '1': /* the same, mangled */
+		return (struct cut){0, is_hash(rest, "17h", "E") ? rest.size - 1 : 0};
+	case '[': /* a Rust crate's core[0123456789abcdef]:: */
+		size = span(tail, is_hex_digit);
+		return (struct cut){
+			0, size >= 12 && cg_text_starts(cg_text_from(tail, size), "]::") ? size + 2 : 0};
+	case 'C': /* the same, mangled */
+		size = cg_text_starts(symbol, "_R") && cg_text_starts(tail, "s")
+		           ? span((struct cg_text){tail.bytes, tail.size < 16 ? tail.size : 16}, is_base62)
+		           : 0;
+		return (struct cut){
+			1, size >= 9 && size <= 12 && cg_text_starts(cg_text_from(tail, size), "_") ? size + 1
+																						: 0};
+	case '\'': /* 'lambda0' */
+		size = quoted_word_size(rest);
+		return size ? (struct cut){1 + span(tail, is_letter), size - 2 - span(tail, is_letter)}
+		            : (struct cut){0, 0};
+	case 'U': /* a lambda, mangled: UliE0_ */
+		return cg_text_starts(symbol, "_Z") && cg_text_starts(tail, "l") ? lambda_number(rest)
+		                                                                 : (struct cut){0, 0};
+	default:
+		return (struct cut){0, 0};
+	}
+}
+
+cg_name cg_fold_symbol(struct cg_names *names, cg_name name)
+{
+	static const bool starts_cut[256] = {['#'] = true, ['$'] = true, [':'] = true,  ['1'] = true,
+	                                     ['['] = true, ['C'] = true, ['\''] = true, ['U'] = true};
+	const struct cg_text whole = cg_name_text(names, name);
+	struct cg_text symbol = whole;
+	struct cg_array folded = {0};
+	size_t copied = 0;
+	bool stored = true;
+
+	symbol.size = suffix_start(symbol);
+	for (size_t at = 1; at < symbol.size; at++) {
+		if (!starts_cut[(uint8_t)symbol.bytes[at]])
+			continue;
+
+		const struct cut cut = cut_at(symbol, at);
+		if (cut.drop == 0)
+			continue;
+		stored &= cg_array_append(&folded,
+		                          (struct cg_text){symbol.bytes + copied, at + cut.keep - copied});
+		copied = at + cut.keep + cut.drop;
+		at = copied - 1;
+	}
+	if (copied == 0)
+		return symbol.size == whole.size ? name : cg_name_add(names, symbol);
+	stored &= cg_array_append(&folded, cg_text_from(symbol, copied));
+	name = stored ? cg_name_add(names, cg_array_text(&folded)) : CG_NONE;
+	cg_array_free(&folded);
+	return name;
+}
+
+cg_name cg_fold_name(struct cg_names *names, cg_name name)
+{
+	const cg_name symbol = cg_name_start(names, name, first_mark(cg_name_text(names, name)));
+
+	return symbol == CG_NONE ? CG_NONE : cg_fold_symbol(names, symbol);
+}

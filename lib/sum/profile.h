@@ -1,0 +1,53 @@
+/* The inside of a profile: profile.c sums it, loose_callees.c mends it, and merge.c writes it. */
+#ifndef CG_PROFILE_H
+#define CG_PROFILE_H
+
+#include "base/support.h"
+
+/* Records of some kinds, summed where they agree in what `by` names. */
+struct cg_details {
+	uint32_t kinds, by;
+	size_t event_count;
+	size_t counts; /* how many of count and taken come before a row's values */
+	struct cg_table *table;
+	uint64_t last_key[3 + 2 * CG_POSITIONS];
+	uint32_t last_row;
+};
+
+bool cg_details_init(struct cg_details *details, uint32_t kinds, uint32_t by, size_t event_count);
+bool cg_details_add(struct cg_details *details, const struct cg_record *record,
+                    const cg_cost *values);
+cg_function cg_details_function(const struct cg_details *details, uint32_t row);
+struct cg_record cg_details_get(const struct cg_details *details, uint32_t row);
+
+struct cg_arcs {
+	struct cg_table *table; /* struct cg_arc to a row of costs */
+	struct cg_array calls;
+};
+
+bool cg_arcs_init(struct cg_arcs *arcs, size_t event_count);
+/* Adds the calls, and returns the arc's costs for the caller to add to. */
+cg_cost *cg_arcs_add(struct cg_arcs *arcs, struct cg_arc arc, cg_cost calls);
+void cg_arcs_free(struct cg_arcs *arcs);
+
+struct cg_sums {
+	struct cg_profile profile; /* first, so that either pointer gives the other */
+	struct cg_profile_options options;
+	struct cg_events *events;
+	struct cg_array presence, self, total;
+	struct cg_arcs arcs;
+	struct cg_details details;
+	struct cg_table *header_values; /* the name of a header to that of its value, or CG_NONE */
+	struct cg_array headers;
+	cg_function *callee_of; /* for each function, the one that calls to it reach; or NULL */
+	bool from_callgrind, any_stacks;
+};
+
+/* Points calls at the right function where a producer names callees loosely. */
+bool cg_mend_callees(struct cg_sums *sums);
+
+/* Remembers the part's headers that describe a whole profile; then lists the undisputed ones. */
+bool cg_note_headers(struct cg_sums *sums, const struct cg_part *part);
+bool cg_list_headers(struct cg_sums *sums);
+
+#endif
