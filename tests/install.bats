@@ -82,7 +82,7 @@ links_the_example() {
 	touch 'the stage/opt/cg/bin/cg-other'
 	(umask 077 && plain_make -C "$SOURCE" install DESTDIR="$PWD/the stage" PREFIX=/opt/cg)
 	expected=(bin/cg-other include/cg.h lib/libcg.a lib/pkgconfig/libcg.pc)
-	expected+=(share/man/man3/libcg.3 share/man/man7/cg.7)
+	expected+=(share/man/man3/libcg.3 share/man/man5/cg.5 share/man/man7/cg.7)
 	for program in "$SOURCE"/build/bin/*; do
 		tool=${program##*/}
 		expected+=("bin/$tool" "share/man/man1/$tool.1" "share/bash-completion/completions/$tool")

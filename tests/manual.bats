@@ -91,48 +91,92 @@ join_lines() {
 	sed -E ':more; /^ *(\$ .*(\\|\||&&)|.*\\)$/ { N; s/\\?\n *(> )?/ /; b more }'
 }
 
-prompted() {
-	join_lines | sed -n 's/^ *\$ //p'
+# These set up the project itself, or need a profiler or a terminal that may be absent.
+NOT_RUN='^(make|sudo|git clone|man|perf|ruby|ruby-prof|gprof|php|cg-browse) '
+
+# The commands of a text as `$ COMMAND`, each followed by the output shown for it, as `> LINE`.
+# That goes on until a line is indented less than the command.
+transcript() {
+	join_lines | awk '
+		{ match($0, /^ */) }
+		/^ *\$ / { indent = RLENGTH; print substr($0, indent + 1); next }
+		NF && RLENGTH < indent { indent = 0 }
+		indent { print "> " substr($0, indent + 1) }'
 }
 
-# These set up the project itself, or need a profiler that may be absent.
-NOT_RUN='^(make|sudo|git clone|man|perf|ruby|ruby-prof|gprof|php) '
+# Pages show tabs as blanks, and may leave out blank lines.
+squeezed() {
+	sed -E 's/[[:blank:]]+/ /g; s/^ //; s/ $//; /^$/d'
+}
 
-# run_examples SOURCE COMMANDS: each must succeed, trip a limit that it sets, or lose its pipe.
+# shows ACTUAL SHOWN: the two are alike, where a line `...` stands for any lines.
+shows() {
+	local line pattern=''
+	while IFS= read -r line; do
+		[[ $line == ... ]] && pattern+='*' || pattern+=$(printf '%q' "$line"$'\n')
+	done < <(squeezed <<<"$2")
+	eval "[[ \$(squeezed <<<\"\$1\")$'\\n' == $pattern ]]"
+}
+
+# run_example SOURCE COMMAND SHOWN: it must succeed, trip a limit or lose its pipe, and print what
+# is shown, either in a pipe or on a terminal.
+run_example() {
+	local status=0 printed
+	if [[ $2 =~ $NOT_RUN ]]; then
+		echo "# $1: not run: $2" >&3
+		return
+	fi
+	printed=$(bash -o pipefail -c "$2" </dev/null 2>&1) || status=$?
+	if ! [[ $status == 0 || $status == 141 || ($status == 1 && $2 =~ --limit|--max|cg-gate) ||
+		($status == 2 && $3 == *"${2%% *}: "*) ]]; then
+		printf '%s: status %s from: %s\n%s\n' "$1" "$status" "$2" "$printed" >&2
+		return 1
+	fi
+	[[ $3 != *[![:space:]]* ]] || shows "$printed" "$3" ||
+		shows "$(NO_COLOR=1 on_terminal 100 "$2")" "$3" || same "$printed" "$3"
+}
+
+# run_examples SOURCE TRANSCRIPT
 run_examples() {
-	local command status
+	local line command='' shown=''
 	enter_example_directory
-	while read -r command; do
-		if [[ $command =~ $NOT_RUN ]]; then
-			echo "# $1: not run: $command" >&3
+	while IFS= read -r line; do
+		if [[ $line == '>'* ]]; then
+			shown+=${line:2}$'\n'
 			continue
 		fi
-		bash -o pipefail -c "$command" </dev/null >"$BATS_TEST_TMPDIR/output" && continue
-		status=$?
-		[[ $status == 141 || ($status == 1 && $command == *--limit*) ]] && continue
-		echo "$1: status $status from: $command" >&2
-		return 1
-	done <<<"$2"
+		[[ -z $command ]] || run_example "$1" "$command" "$shown" || return
+		command=${line:2} shown=''
+	done <<<"$2"$'\n'
+}
+
+@test "output that an example shows is held against the real output" {
+	example() {
+		run_examples test "$(printf '  %s\n' '$ seq 4' "$@" | transcript)"
+	}
+	example 1 ... 4
+	run ! example 1 ... 5
+	run ! example 1 2 3
 }
 
 @test "the examples in each --help run" {
 	for tool in $(tools); do
-		examples=$("$tool" --help | sed -n '/^Examples:$/,/^$/s/^  //p' | join_lines)
+		examples=$("$tool" --help | sed -n '/^Examples:$/,/^$/s/^  /  $ /p' | sed '/\\$/{n;s/\$ //}' | transcript)
 		has "$examples" "$tool"
 		run_examples "$tool --help" "$examples"
 	done
 }
 
-@test "the examples in the pages run" {
-	for page in "$ROOT"/man/*.[17]; do
-		examples=$(render "$page" | prompted)
-		[[ $page == *.7 ]] || has "$examples" "$(basename "$page" .1)"
+@test "the examples in the pages run, and print what they show" {
+	for page in "$ROOT"/man/*.[157]; do
+		examples=$(render "$page" | transcript)
+		[[ $page != *.1 ]] || has "$examples" "$(basename "$page" .1)"
 		run_examples "${page##*/}" "$examples"
 	done
 }
 
-@test "the examples in the README run" {
-	examples=$(prompted <"$ROOT/README.md")
+@test "the examples in the README run, and print what they show" {
+	examples=$(transcript <"$ROOT/README.md")
 	has "$examples" cg-
 	run_examples README.md "$examples"
 }

@@ -9,13 +9,17 @@ FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-r
 reader_FUZZ_SOURCES = tests/lib/check.c tests/lib/transcript.c
 reader_FUZZ_SEEDS = fixtures/cases fixtures/corpus
 
-.PHONY: fuzz
+FUZZ_MAKE = $(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)'
 
-fuzz: FORCE
+.PHONY: fuzz fuzzers
+
+fuzzers: FORCE
 	$(call need,$(FUZZ_CC) --version,$(FUZZ_CC),fuzz)
-	@for name in $(FUZZERS); do \
-		$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' \
-			run-fuzzer-$$name SHARE=$$(($(FUZZ_SECONDS) / $(words $(FUZZERS)) + 1)) || exit; done
+	@+$(FUZZ_MAKE) $(FUZZERS:%=$(BUILD)/fuzz/fuzz_%)
+
+fuzz: fuzzers
+	@+for name in $(FUZZERS); do \
+		$(FUZZ_MAKE) run-fuzzer-$$name SHARE=$$(($(FUZZ_SECONDS) / $(words $(FUZZERS)) + 1)) || exit; done
 
 $(BUILD)/fuzz_%: $$(call objects,tests/fuzz/fuzz_$$*.c $$($$*_FUZZ_SOURCES)) $(ARCHIVES)
 	$(brief)$(LINK) -fsanitize=fuzzer $($*_FUZZ_LDFLAGS) -o $@ $^ $(LIBS)
