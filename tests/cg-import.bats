@@ -51,7 +51,7 @@ samples() {
 	gzip <"$PERF/fp.txt" >whole.gz
 	for size in 12 200 $(($(wc -c <whole.gz) - 1)); do
 		head -c "$size" whole.gz >cut.gz
-		fails_with 'gzip data is cut short' cg-import cut.gz
+		fails_with 'compressed data is cut short' cg-import cut.gz
 	done
 	{ head -c -8 whole.gz && printf 12345678; } >damaged.gz
 	fails_with 'gzip data is damaged' cg-import damaged.gz

@@ -112,7 +112,7 @@ void import_read(struct import *import, int fd, enum foreign_format format)
 
 	const char *reason = obstacle(opening, import->format);
 	if (reason && import->lines.broken)
-		import_fail(import, CG_ERROR_TRUNCATED, 0, "the gzip data is cut short");
+		import_fail(import, CG_ERROR_TRUNCATED, 0, "the compressed data is cut short");
 	else if (opening.size == 0)
 		import_fail(import, CG_ERROR_SYNTAX, 0, "the input is empty");
 	else if (reason)

@@ -5,22 +5,20 @@
 #ifndef IMPORT_H
 #define IMPORT_H
 
-#include <zlib.h>
-
 #include "cli/cli.h"
 #include "cli/foreign.h"
 
 #define UNKNOWN_NAME "[unknown]"
 
 struct lines {
-	gzFile file;
+	struct cg_stream *stream;
 	char *buffer;
 	size_t room;
 	struct cg_text unread;
 	uint64_t bytes;
 	uint64_t number; /* of the latest line */
 	bool exhausted;  /* the file has no more to give, */
-	bool broken;     /* though its gzip stream did not end */
+	bool broken;     /* though its compressed data did not end */
 	bool unended;    /* the latest line had no newline */
 };
 
@@ -53,7 +51,7 @@ struct import {
 /* By enum foreign_format, ending with NULL. */
 extern const char *const format_names[];
 
-/* Reads and closes the descriptor. FOREIGN_UNKNOWN lets the content tell the format. */
+/* FOREIGN_UNKNOWN lets the content tell the format. */
 void import_read(struct import *import, int fd, enum foreign_format format);
 void import_free(struct import *import);
 __attribute__((format(printf, 4, 5))) void

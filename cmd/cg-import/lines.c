@@ -1,5 +1,4 @@
-/* The input, plain or gzip, a line at a time. */
-#include <errno.h>
+/* The input, a line at a time. */
 #include <stdlib.h>
 
 #include "import.h"
@@ -10,35 +9,34 @@ enum { BLOCK_SIZE = 128 << 10, OPENING_SIZE = 16 << 10 };
 static void refill(struct import *import)
 {
 	struct lines *lines = &import->lines;
-	int status;
+	struct cg_error error;
+	size_t count;
 
 	memmove(lines->buffer, lines->unread.bytes, lines->unread.size);
 	lines->unread.bytes = lines->buffer =
 		cli_cover(lines->buffer, &lines->room, lines->unread.size + BLOCK_SIZE, 1);
 
-	const int count = gzread(lines->file, lines->buffer + lines->unread.size, BLOCK_SIZE);
-	const int cause = errno;
-	gzerror(lines->file, &status);
-	lines->exhausted = count < BLOCK_SIZE;
-	lines->broken = lines->exhausted && status == Z_BUF_ERROR;
-	if (status == Z_MEM_ERROR)
-		cli_fail_memory();
-	if (status == Z_ERRNO)
-		import_fail(import, CG_ERROR_IO, 0, "%s", strerror(cause));
-	else if (count < 0 || status == Z_DATA_ERROR)
-		import_fail(import, CG_ERROR_IO, 0, "the gzip data is damaged");
-	if (import->failed)
-		return;
-	lines->unread.size += (size_t)count;
-	lines->bytes += (size_t)count;
+	const bool read = cg_stream_read(lines->stream, lines->buffer + lines->unread.size, BLOCK_SIZE,
+	                                 &count, &error);
+	lines->exhausted = !read || count < BLOCK_SIZE;
+	lines->broken = !read && error.kind == CG_ERROR_TRUNCATED;
+	if (!read && !lines->broken)
+		import_fail(import, error.kind, 0, "%s", error.message);
+	lines->unread.size += count;
+	lines->bytes += count;
 	cli_progress(import->label, lines->bytes);
 }
 
 struct cg_text lines_open(struct import *import, int fd)
 {
 	struct lines *lines = &import->lines;
+	struct cg_error error;
 
-	lines->file = cli_need(gzdopen(fd, "rb"));
+	lines->stream = cg_stream_new(fd, &error);
+	if (!lines->stream) {
+		import_fail(import, error.kind, 0, "%s", error.message);
+		return cg_text_of("");
+	}
 	lines->unread.bytes = lines->buffer = cli_cover(NULL, &lines->room, 0, 1);
 	refill(import);
 	take_prefix(&lines->unread, "\xef\xbb\xbf");
@@ -62,7 +60,7 @@ static const char *read_on(struct import *import)
 			return newline;
 	}
 	if (lines->broken)
-		import_cut(import, "where its gzip data is cut short");
+		import_cut(import, "where its compressed data is cut short");
 	if (import->failed || lines->broken || lines->unread.size == 0)
 		return NULL;
 	lines->unended = true;
@@ -95,6 +93,6 @@ bool import_line(struct import *import, struct cg_text *line)
 void lines_close(struct lines *lines)
 {
 	cli_progress(NULL, 0);
-	gzclose(lines->file);
+	cg_stream_free(lines->stream);
 	free(lines->buffer);
 }

@@ -84,6 +84,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	require(fd >= 0 && pwrite(fd, data, size, 0) == (ssize_t)size, "cannot store the input");
 	import_read(&import, fd, (enum foreign_format)format);
+	close(fd);
 	if (!import.failed)
 		write_out(&import);
 	import_free(&import);
