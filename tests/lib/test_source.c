@@ -1,0 +1,172 @@
+/* Compressed streams: members in a row, cut, damaged, padded, and split anywhere between reads. */
+#include <stdlib.h>
+#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include "check.h"
+#include "scan/source.h"
+
+#define TEXT "events: Ir\nfn=main\n1 5\n2 5\n3 5\n4 5\nfn=main\n1 5\n2 5\n3 5\n4 5\n"
+
+enum { READ_SIZE = sizeof((struct cg_stream){0}.raw), ROOM = 2 * READ_SIZE };
+
+struct bytes {
+	char data[ROOM];
+	size_t size;
+};
+
+/* Adds a member that holds TEXT, and is longer by `filler` bytes that stand for nothing. */
+typedef void packer(struct bytes *file, size_t filler);
+
+static void add(struct bytes *file, const char *bytes, size_t size)
+{
+	memcpy(file->data + file->size, bytes, size);
+	file->size += size;
+}
+
+static void add_gzip(struct bytes *file, size_t filler)
+{
+	static Bytef extra[ROOM], name[] = "name", comment[] = "comment", text[] = TEXT;
+	gz_header header = {
+		.extra = extra, .extra_len = (uInt)filler + 3, .name = name, .comment = comment, .hcrc = 1};
+	z_stream zlib = {.next_in = text,
+	                 .avail_in = strlen(TEXT),
+	                 .next_out = (Bytef *)file->data + file->size,
+	                 .avail_out = (uInt)(ROOM - file->size)};
+
+	CHECK(deflateInit2(&zlib, 6, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) == Z_OK);
+	CHECK(deflateSetHeader(&zlib, &header) == Z_OK && deflate(&zlib, Z_FINISH) == Z_STREAM_END);
+	file->size += zlib.total_out;
+	deflateEnd(&zlib);
+}
+
+static void add_zstd(struct bytes *file, size_t filler)
+{
+	const char skippable[8] = {0x5e, 0x2a, 0x4d, 0x18, (char)filler, (char)(filler >> 8)};
+	ZSTD_CCtx *encoder = ZSTD_createCCtx();
+
+	if (filler > 0) {
+		add(file, skippable, sizeof skippable);
+		file->size += filler;
+	}
+	ZSTD_CCtx_setParameter(encoder, ZSTD_c_checksumFlag, 1);
+	file->size +=
+		ZSTD_compress2(encoder, file->data + file->size, ROOM - file->size, TEXT, strlen(TEXT));
+	ZSTD_freeCCtx(encoder);
+}
+
+/* The text that comes out, or the message. */
+static const char *unpack(const struct bytes *file, size_t step, struct cg_error *error)
+{
+	static char text[ROOM];
+	const int fd = file_holding((struct cg_text){file->data, file->size});
+	struct cg_stream *stream = cg_stream_new(fd, error);
+	size_t size = 0, count = step;
+	bool read = stream != NULL;
+
+	for (; read && count == step; size += count)
+		read = cg_stream_read(stream, text + size, step, &count, error);
+	text[size] = '\0';
+	cg_stream_free(stream);
+	CHECK(close(fd) == 0);
+	return read ? text : error->message;
+}
+
+static void split_everywhere(packer *pack)
+{
+	struct cg_error error;
+
+	for (size_t filler = READ_SIZE - 300; filler < READ_SIZE; filler++) {
+		struct bytes file = {0};
+
+		trying("%zu bytes of filler", filler);
+		pack(&file, filler);
+		pack(&file, filler % 2);
+		pack(&file, 0);
+		CHECK_SAME(unpack(&file, 1 + filler % 97, &error), TEXT TEXT TEXT);
+	}
+}
+
+static void cut_everywhere(packer *pack)
+{
+	struct bytes file = {0};
+	struct cg_error error;
+
+	pack(&file, 0);
+
+	const size_t first = file.size;
+	pack(&file, 0);
+	while (--file.size > 1) {
+		trying("the first %zu bytes", file.size);
+
+		const char *result = unpack(&file, 1000, &error);
+		if (file.size == first)
+			CHECK_SAME(result, TEXT);
+		else
+			CHECK(result == error.message && error.kind == CG_ERROR_TRUNCATED);
+	}
+}
+
+static void damage_everywhere(packer *pack)
+{
+	struct bytes file = {0};
+	struct cg_error error;
+
+	pack(&file, 0);
+
+	const size_t first = file.size;
+	pack(&file, 0);
+	for (size_t bit = 8 * first; bit < 8 * file.size; bit++) {
+		trying("bit %zu changed", bit);
+		file.data[bit / 8] ^= (char)(1 << bit % 8);
+
+		const char *result = unpack(&file, 1000, &error);
+		if (result != error.message)
+			CHECK_SAME(result, TEXT TEXT);
+		file.data[bit / 8] ^= (char)(1 << bit % 8);
+	}
+}
+
+static void pad(packer *pack)
+{
+	static const size_t sizes[] = {0, 1, 5, READ_SIZE};
+	struct cg_error error;
+
+	for (size_t i = 0; i < COUNT(sizes); i++) {
+		struct bytes file = {0};
+
+		trying("%zu zeros", sizes[i]);
+		pack(&file, 0);
+		file.size += sizes[i];
+		CHECK_SAME(unpack(&file, 1000, &error), TEXT);
+		add(&file, "1 5\n", 4);
+		CHECK(strstr(unpack(&file, 1000, &error), "something else follows"));
+	}
+}
+
+static void limit_window(void)
+{
+	/* A frame with a window of 2^(10 + its sixth byte / 8), and one raw block. */
+	struct bytes file = {"\x28\xb5\x2f\xfd\0\x88\x09\0\0x", 10};
+	struct cg_error error;
+
+	trying("a window of 128 MiB, then of 144");
+	CHECK_SAME(unpack(&file, 1000, &error), "x");
+	file.data[5]++;
+	CHECK(strstr(unpack(&file, 1000, &error), "128 MiB") && error.kind == CG_ERROR_RESOURCE);
+}
+
+int main(void)
+{
+	packer *const packers[] = {add_gzip, add_zstd};
+
+	for (size_t i = 0; i < COUNT(packers); i++) {
+		split_everywhere(packers[i]);
+		cut_everywhere(packers[i]);
+		damage_everywhere(packers[i]);
+		pad(packers[i]);
+	}
+	limit_window();
+	return 0;
+}
