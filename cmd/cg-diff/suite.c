@@ -70,10 +70,10 @@ static struct comparison *compare_afresh(struct request request, const char *bef
                                          const char *after)
 {
 	struct cli cli = *request.cli;
+	struct cg_error error;
 
-	cli.names = cli_need(cg_names_new());
-	cli.filter = NULL;
-	cli_compile_renames(&cli);
+	if (!cli_renew(&cli, pool_new(), &error))
+		cli_fail(&error);
 	request.cli = &cli;
 	return compare(&request, before, after);
 }

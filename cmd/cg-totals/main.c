@@ -1,20 +1,8 @@
 /* cg-totals: costs summed by function, file, object, line, address, part or thread. */
 #include "totals.h"
 
-/* Lines around the table: its titles, the total, a footer and the prompt. */
-enum { OTHER_LINES = 6, LEAST_SCREENFUL = 10 };
-
 static const char *const groupings[] = {"function", "file", "object", "line",
                                         "instr",    "part", "thread", NULL};
-
-static void cut_to_screen(struct totals *totals, const struct out *out)
-{
-	const size_t room =
-		out->height > OTHER_LINES + LEAST_SCREENFUL ? out->height - OTHER_LINES : LEAST_SCREENFUL;
-
-	if (out->terminal && totals->shown_count > room)
-		totals->shown_count = room;
-}
 
 int main(int argc, char **argv)
 {
@@ -43,7 +31,7 @@ int main(int argc, char **argv)
 		"  cg-totals --inclusive --fold --top 20 callgrind.out.1234\n"
 		"  cg-totals --by line --function main callgrind.out.1234\n"
 		"  test \"$(cg-totals --sum callgrind.out.1234)\" -lt 2000000\n",
-		CLI_JSON | CLI_HEX | CLI_PROFILE,
+		CLI_LAYOUT | CLI_JSON | CLI_HEX | CLI_PROFILE,
 		options,
 	};
 
@@ -56,14 +44,14 @@ int main(int argc, char **argv)
 	if (!sum)
 		order_rows(&totals, &cuts);
 
-	struct out *out = out_stdout();
+	struct out *out = out_open(&cli);
 	if (cli.json) {
 		print_json(&totals, out);
 	} else if (sum) {
 		print_sum(&totals, out);
 	} else {
-		if (!cuts.top && !cuts.threshold && !cuts.floor)
-			cut_to_screen(&totals, out);
+		if (!cuts.top && !cuts.threshold && !cuts.floor && totals.shown_count > out_screenful(out))
+			totals.shown_count = out_screenful(out);
 		print_table(&totals, out);
 	}
 	out_close(out);

@@ -40,14 +40,32 @@ static bool *shown_cycles(const struct totals *totals)
 	return shown;
 }
 
+/* Inclusive costs overlap. Of f, f'2 and f.cold, which one name selects, f holds the others. */
+static uint32_t one_node(const struct totals *totals)
+{
+	const struct cli_list *patterns = &totals->cli->selects[CLI_FUNCTION];
+	struct cg_error error;
+
+	if (totals->row_count == 1)
+		return totals->rows->node;
+
+	const uint32_t node =
+		patterns->count == 1
+			? cli_choose_node(totals->cli, totals->graph, "--function", patterns->items[0], &error)
+			: CG_NONE;
+	for (size_t i = 0; i < totals->row_count; i++)
+		if (totals->rows[i].node == node)
+			return node;
+	cli_fail_usage("inclusive costs overlap, so --sum needs one function, and %zu are selected",
+	               totals->row_count);
+}
+
 void print_sum(const struct totals *totals, struct out *out)
 {
-	if (totals->inclusive && totals->row_count != 1)
-		cli_fail_usage("inclusive costs overlap, so --sum needs one function, and %zu are selected",
-		               totals->row_count);
+	const struct row row = {.node = totals->inclusive ? one_node(totals) : 0};
+	const cg_cost *costs = totals->inclusive ? row_inclusive(totals, &row) : totals->total;
+	const uint32_t flags = totals->inclusive ? totals->graph->nodes[row.node].flags : 0;
 
-	const cg_cost *costs = totals->inclusive ? row_inclusive(totals, totals->rows) : totals->total;
-	const uint32_t flags = totals->inclusive ? totals->graph->nodes[totals->rows->node].flags : 0;
 	if (flags & CG_WRAPPED)
 		cli_fail_at(CG_ERROR_UNSUPPORTED, NULL, 0,
 		            "this inclusive cost rests on a call cost that wrapped around 2^64");
@@ -217,7 +235,7 @@ void print_table(const struct totals *totals, struct out *out)
 		if (cycles[cycle])
 			put_cycle(table, totals, cycle);
 	table_finish(table);
-	if (out->terminal)
+	if (out->aligned)
 		print_footer(totals, out);
 }
 

@@ -175,6 +175,14 @@ noreturn void cli_fail(const struct cg_error *error)
 		va_end(arguments); \
 	} while (0)
 
+bool cli_error(struct cg_error *error, enum cg_error_kind kind, const char *file, uint64_t line,
+               const char *format, ...)
+{
+	*error = (struct cg_error){.kind = kind, .file = file, .line = line};
+	FORMAT_INTO(error->message, format);
+	return false;
+}
+
 noreturn void cli_fail_at(enum cg_error_kind kind, const char *file, uint64_t line,
                           const char *format, ...)
 {

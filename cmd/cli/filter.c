@@ -1,16 +1,107 @@
-/* --function, --file, --object and their --exclude- twins. A glob meets each name only once. */
+/* Chooses functions: --function, --file, --object, their --exclude- twins, and --root. */
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "print/out.h"
+#include "cli/cli.h"
+
+/* The forms by which a name can match, from the closest to the loosest. */
+enum form { WHOLE, UNMARKED, FOLDED, BARE, TEMPLATE, FORMS };
 
 enum { TRIED = 1, SELECTED = 2, EXCLUDED = 4 };
 
+/* What a selecting pattern has met. */
+enum { MATCH = 1, PART_OF_NAME = 2 };
+
+/* A glob meets each name only once. */
 struct cli_filter {
 	uint8_t (*verdicts)[CLI_FIELDS]; /* by name */
 	size_t size;
-	bool *used[CLI_FIELDS]; /* by selecting pattern */
+	uint8_t *met[CLI_FIELDS]; /* by selecting pattern */
 };
+
+/* A backslash quotes the next byte, or stands for itself, as in PHP's App\Models\*. */
+static bool matches_whole(const char *pattern, struct cg_text name)
+{
+	return cg_text_is(name, pattern) ||
+	       (strpbrk(pattern, "*?[\\") &&
+	        (fnmatch(pattern, name.bytes, 0) == 0 ||
+	         (strchr(pattern, '\\') && fnmatch(pattern, name.bytes, FNM_NOESCAPE) == 0)));
+}
+
+bool cli_matches(const char *pattern, enum cli_field field, struct cg_text name)
+{
+	return matches_whole(pattern, name) ||
+	       (field != CLI_FUNCTION && matches_whole(pattern, cg_base_name(name)));
+}
+
+/* Makes a form of a function's name from the form before it. */
+static cg_name loosen(struct cg_names *names, cg_name name, enum form form)
+{
+	if (form == FOLDED)
+		return cli_need_number(cg_fold_name(names, name));
+
+	const struct cg_text text = cg_name_text(names, name);
+	const struct cg_text looser = form == UNMARKED ? cg_symbol(text)
+	                              : form == BARE   ? cg_bare_name(text)
+	                                               : cg_template_name(text);
+	return looser.size == text.size ? name : cli_need_number(cg_name_add(names, looser));
+}
+
+/* The closest form of a function's name that matches, or FORMS. */
+static enum form match_function(struct cg_names *names, const char *pattern, cg_name name)
+{
+	enum form form = WHOLE;
+
+	while (!matches_whole(pattern, cg_name_text(names, name))) {
+		const cg_name tried = name;
+
+		while (name == tried && ++form < FORMS)
+			name = loosen(names, name, form);
+		if (form == FORMS)
+			break;
+	}
+	return form;
+}
+
+static bool matches(struct cg_names *names, const char *pattern, enum cli_field field, cg_name name)
+{
+	return field == CLI_FUNCTION ? match_function(names, pattern, name) < FORMS
+	                             : cli_matches(pattern, field, cg_name_text(names, name));
+}
+
+/* Whether stars around the pattern would make it match. */
+static bool is_part_of(const char *pattern, struct cg_text name)
+{
+	return !strpbrk(pattern, "*?[") && cg_text_find(name, pattern);
+}
+
+static bool fail_unmatched(struct cg_error *error, const char *noun, const char *option,
+                           const char *pattern, bool part_of_name)
+{
+	const char *blank = *option ? " " : "";
+
+	if (!part_of_name)
+		return cli_error(error, CG_ERROR_USAGE, NULL, 0, "no %s matches %s%s'%s'", noun, option,
+		                 blank, pattern);
+	return cli_error(error, CG_ERROR_USAGE, NULL, 0,
+	                 "no %s matches %s%s'%s'; '*%s*' would match part of a name", noun, option,
+	                 blank, pattern, pattern);
+}
+
+/* Filters */
+
+static void release_verdicts(void *filter)
+{
+	free(((struct cli_filter *)filter)->verdicts);
+}
+
+void cli_start_filter(struct cli *cli, struct pool *pool)
+{
+	cli->filter = pool_own(pool, pool_allocate(pool, 1, sizeof *cli->filter), release_verdicts);
+	for (size_t field = 0; field < CLI_FIELDS; field++)
+		cli->filter->met[field] = pool_allocate(pool, cli->selects[field].count, 1);
+}
 
 static bool any_in(const struct cli_list *lists)
 {
@@ -27,54 +118,35 @@ bool cli_has_excludes(const struct cli *cli)
 	return any_in(cli->excludes);
 }
 
-static bool matches_whole(const char *pattern, struct cg_text name)
+static uint8_t try_patterns(struct cli *cli, enum cli_field field, cg_name name)
 {
-	return cg_text_is(name, pattern) || fnmatch(pattern, name.bytes, 0) == 0;
-}
+	const struct cli_list *selects = &cli->selects[field], *excludes = &cli->excludes[field];
+	uint8_t *met = cli->filter->met[field], verdict = selects->count ? TRIED : TRIED | SELECTED;
 
-bool cli_matches(const char *pattern, enum cli_field field, struct cg_text name)
-{
-	return matches_whole(pattern, name) ||
-	       (field != CLI_FUNCTION && matches_whole(pattern, base_name(name)));
-}
-
-static struct cli_filter *filter_for(struct cli *cli, cg_name name)
-{
-	if (!cli->filter) {
-		cli->filter = cli_allocate(1, sizeof *cli->filter);
-		for (size_t field = 0; field < CLI_FIELDS; field++)
-			cli->filter->used[field] = cli_allocate(cli->selects[field].count, sizeof(bool));
+	for (size_t i = 0; i < selects->count; i++) {
+		if (matches(cli->names, selects->items[i], field, name)) {
+			met[i] |= MATCH;
+			verdict |= SELECTED;
+		} else if (!met[i] && is_part_of(selects->items[i], cg_name_text(cli->names, name))) {
+			met[i] |= PART_OF_NAME;
+		}
 	}
-
-	struct cli_filter *filter = cli->filter;
-	filter->verdicts = cli_cover(filter->verdicts, &filter->size, name, sizeof *filter->verdicts);
-	return filter;
+	for (size_t i = 0; i < excludes->count; i++)
+		if (matches(cli->names, excludes->items[i], field, name))
+			verdict |= EXCLUDED;
+	return verdict;
 }
 
 static uint8_t judge(struct cli *cli, enum cli_field field, cg_name name)
 {
-	const struct cli_list *selects = &cli->selects[field], *excludes = &cli->excludes[field];
+	struct cli_filter *filter = cli->filter;
 
-	if (selects->count + excludes->count == 0)
+	if (cli->selects[field].count + cli->excludes[field].count == 0)
 		return SELECTED;
-
-	struct cli_filter *filter = filter_for(cli, name);
-	uint8_t *verdict = &filter->verdicts[name][field];
-	if (*verdict)
-		return *verdict;
-
-	const struct cg_text text = cg_name_text(cli->names, name);
-	*verdict = selects->count ? TRIED : TRIED | SELECTED;
-	for (size_t i = 0; i < selects->count; i++) {
-		if (cli_matches(selects->items[i], field, text)) {
-			filter->used[field][i] = true;
-			*verdict |= SELECTED;
-		}
-	}
-	for (size_t i = 0; i < excludes->count; i++)
-		if (cli_matches(excludes->items[i], field, text))
-			*verdict |= EXCLUDED;
-	return *verdict;
+	filter->verdicts = cli_cover(filter->verdicts, &filter->size, name, sizeof *filter->verdicts);
+	if (!filter->verdicts[name][field])
+		filter->verdicts[name][field] = try_patterns(cli, field, name);
+	return filter->verdicts[name][field];
 }
 
 static uint8_t judge_all(struct cli *cli, struct cg_identity identity)
@@ -101,20 +173,89 @@ bool cli_keeps(struct cli *cli, struct cg_identity identity)
 	return judge_all(cli, identity) == SELECTED;
 }
 
-void cli_check_patterns(const struct cli *cli)
+bool cli_patterns_matched(const struct cli *cli, struct cg_error *error)
 {
 	static const char *const nouns[] = {"object", "file", "function"};
 
-	for (size_t field = 0; field < CLI_FIELDS; field++) {
-		for (size_t i = 0; i < cli->selects[field].count; i++) {
-			const char *pattern = cli->selects[field].items[i];
+	for (size_t field = 0; field < CLI_FIELDS; field++)
+		for (size_t i = 0; i < cli->selects[field].count; i++)
+			if (!(cli->filter->met[field][i] & MATCH))
+				return fail_unmatched(error, nouns[field], "", cli->selects[field].items[i],
+				                      cli->filter->met[field][i] & PART_OF_NAME);
+	return true;
+}
 
-			if (cli->filter && cli->filter->used[field][i])
-				continue;
-			if (strpbrk(pattern, "*?["))
-				cli_fail_usage("no %s matches '%s'", nouns[field], pattern);
-			cli_fail_usage("no %s matches '%s'; '*%s*' would match part of a name", nouns[field],
-			               pattern, pattern);
+void cli_check_patterns(const struct cli *cli)
+{
+	struct cg_error error;
+
+	if (!cli_patterns_matched(cli, &error))
+		cli_fail(&error);
+}
+
+/* Nodes */
+
+static struct cg_identity identity_at(const struct cg_graph *graph, uint32_t node)
+{
+	return cg_function_identity(graph->profile->names, graph->nodes[node].function);
+}
+
+bool cli_choose_nodes(const struct cg_graph *graph, const char *option, const char *pattern,
+                      bool *chosen, struct cg_error *error)
+{
+	struct cg_names *names = graph->profile->names;
+	bool found = false, part_of_name = false;
+
+	for (uint32_t node = 0; node < graph->node_count; node++) {
+		const cg_name name = identity_at(graph, node).name;
+
+		if (matches(names, pattern, CLI_FUNCTION, name))
+			found = chosen[node] = true;
+		else if (!found && !part_of_name)
+			part_of_name = is_part_of(pattern, cg_name_text(names, name));
+	}
+	return found || fail_unmatched(error, "function", option, pattern, part_of_name);
+}
+
+static void fail_ambiguous(struct cg_error *error, const struct cg_names *names, const char *option,
+                           const char *pattern, struct cg_identity a, struct cg_identity b)
+{
+	cli_error(error, CG_ERROR_USAGE, NULL, 0,
+	          "%s '%s' matches both %.200s in %s and %.200s in %s; give the whole name, or choose "
+	          "with --file or --object",
+	          option, pattern, cg_name_text(names, a.name).bytes, cg_name_text(names, a.file).bytes,
+	          cg_name_text(names, b.name).bytes, cg_name_text(names, b.file).bytes);
+}
+
+uint32_t cli_choose_node(struct cli *cli, const struct cg_graph *graph, const char *option,
+                         const char *pattern, struct cg_error *error)
+{
+	uint32_t best = CG_NONE, rival = CG_NONE;
+	enum form closest = FORMS;
+	bool part_of_name = false;
+
+	for (uint32_t node = 0; node < graph->node_count; node++) {
+		const struct cg_identity identity = identity_at(graph, node);
+
+		if (!cli_selects(cli, identity))
+			continue;
+
+		const enum form form = match_function(cli->names, pattern, identity.name);
+		part_of_name = part_of_name || is_part_of(pattern, cg_name_text(cli->names, identity.name));
+		if (form < closest) {
+			closest = form;
+			best = node;
+			rival = CG_NONE;
+		} else if (form == closest && best != CG_NONE && rival == CG_NONE) {
+			rival = node;
 		}
 	}
+	if (best == CG_NONE)
+		fail_unmatched(error,
+		               cli_has_selects(cli) ? "function that the filters select" : "function",
+		               option, pattern, part_of_name);
+	if (rival != CG_NONE)
+		fail_ambiguous(error, cli->names, option, pattern, identity_at(graph, best),
+		               identity_at(graph, rival));
+	return rival == CG_NONE ? best : CG_NONE;
 }

@@ -8,20 +8,14 @@
 
 #include "print/out.h"
 
-enum {
-	MOST_OPTIONS = 64,
-	FIRST_LONG = 256,
-	HELP_COLUMN = 30,
-	MOST_JOBS = 1024,
-	MOST_DECIMALS = 10
-};
+enum { MOST_OPTIONS = 64, FIRST_LONG = 256, HELP_COLUMN = 30, MOST_JOBS = 1024 };
 
 struct parser {
 	const struct cli_tool *tool;
 	struct cli_option options[MOST_OPTIONS];
 	size_t count, own_count;
 	struct cli_list events;
-	const char *part, *jobs;
+	const char *part, *jobs, *color;
 	bool help, version;
 };
 
@@ -31,12 +25,29 @@ static void add_options(struct parser *parser, const struct cli_option *options)
 		parser->options[parser->count++] = *options;
 }
 
+static bool has_option(const struct parser *parser, const char *name)
+{
+	for (size_t i = 0; i < parser->count; i++)
+		if (strcmp(parser->options[i].name, name) == 0)
+			return true;
+	return false;
+}
+
 static void add_shared(struct parser *parser, struct cli *cli)
 {
 	const struct {
 		uint32_t group;
 		struct cli_option option;
 	} shared[] = {
+		{CLI_BEFORE,
+	     {"before", 0, "FILE", "show the change from this profile", .value = &cli->before}},
+		{CLI_PATCH,
+	     {"patch", 0, "FILE", "the diff from the old sources to the new", .value = &cli->patch}},
+		{CLI_INCLUDE,
+	     {"include", 'I', "DIR", "also read sources under this directory", .list = &cli->includes}},
+		{CLI_LAYOUT,
+	     {"aligned", 0, NULL, "lay text out for people, in a pipe too", .flag = &cli->aligned}},
+		{CLI_LAYOUT, {"color", 0, "WHEN", "auto, always or never", .value = &parser->color}},
 		{CLI_JSON, {"json", 'j', NULL, "write JSON", .flag = &cli->json}},
 		{CLI_HEX, {"hex", 'x', NULL, "show addresses in hexadecimal, in text", .flag = &cli->hex}},
 		{CLI_READS,
@@ -83,7 +94,8 @@ static void add_shared(struct parser *parser, struct cli *cli)
 
 	parser->own_count = parser->count;
 	for (size_t i = 0; i < COUNT_OF(shared); i++)
-		if (shared[i].group == 0 || parser->tool->shared & shared[i].group)
+		if ((shared[i].group == 0 || parser->tool->shared & shared[i].group) &&
+		    !has_option(parser, shared[i].option.name))
 			parser->options[parser->count++] = shared[i].option;
 }
 
@@ -144,7 +156,8 @@ static void take(const struct parser *parser, int found)
 static char *read_options(const struct parser *parser, int argc, char **argv)
 {
 	struct option longs[MOST_OPTIONS + 1] = {0};
-	char letters[2 * MOST_OPTIONS + 2] = ":", *end = letters + 1;
+	char letters[2 * MOST_OPTIONS + 3] = "";
+	char *end = stpcpy(letters, parser->tool->shared & CLI_COMMAND ? "+:" : ":");
 	char *mistake = NULL;
 
 	for (size_t i = 0; i < parser->count; i++) {
@@ -172,8 +185,23 @@ static char *read_options(const struct parser *parser, int argc, char **argv)
 	return mistake;
 }
 
+static void release_names(void *names)
+{
+	cg_names_free(names);
+}
+
+bool cli_renew(struct cli *cli, struct pool *pool, struct cg_error *error)
+{
+	cli->names = pool_own(pool, cg_names_new(), release_names);
+	cli_start_filter(cli, pool);
+	return cli_compile_renames(cli, pool, error);
+}
+
 static void settle(struct cli *cli, const struct parser *parser)
 {
+	static const char *const colors[] = {"auto", "always", "never", NULL};
+	struct cg_error error;
+
 	for (size_t i = 0; i < parser->events.count; i++)
 		cli->events =
 			i ? cli_format("%s,%s", cli->events, parser->events.items[i]) : parser->events.items[i];
@@ -182,8 +210,10 @@ static void settle(struct cli *cli, const struct parser *parser)
 		cli->reading.part = cli_number("--part", parser->part, 0, INT64_MAX);
 	if (parser->jobs)
 		cli->reading.jobs = (uint32_t)cli_number("--jobs", parser->jobs, 1, MOST_JOBS);
-	cli->names = cli_need(cg_names_new());
-	cli_compile_renames(cli);
+	if (parser->color)
+		cli->color = (enum cli_color)cli_choice("--color", parser->color, colors);
+	if (!cli_renew(cli, pool_new(), &error))
+		cli_fail(&error);
 }
 
 /* A file opened later must not become standard error, say. Using these fails, as it would have. */
@@ -222,68 +252,11 @@ void cli_parse(struct cli *cli, const struct cli_tool *tool, int argc, char **ar
 		out_close(out);
 		exit(STATUS_OK);
 	}
-	if (optind == argc && isatty(STDIN_FILENO))
+	if (optind == argc && (tool->shared & (CLI_NO_STDIN | CLI_COMMAND) || isatty(STDIN_FILENO)))
 		print_help(&parser, out_new(STDERR_FILENO, "standard error"), STATUS_TROUBLE);
 	if (optind == argc)
 		cli_append(&cli->operands, "-");
 	for (int i = optind; i < argc; i++)
 		cli_append(&cli->operands, argv[i]);
 	settle(cli, &parser);
-}
-
-uint64_t cli_number(const char *option, const char *text, uint64_t least, uint64_t most)
-{
-	const char *problem;
-	const long long value =
-		strtonum(text, (long long)least, most > INT64_MAX ? INT64_MAX : (long long)most, &problem);
-
-	if (problem)
-		cli_fail_usage("%s takes a whole number, and '%s' is %s", option, text, problem);
-	return (uint64_t)value;
-}
-
-size_t cli_choice(const char *option, const char *text, const char *const *choices)
-{
-	char listed[256] = "";
-
-	for (size_t i = 0; choices[i]; i++) {
-		if (strcmp(text, choices[i]) == 0)
-			return i;
-		strlcat(listed, i == 0 ? "" : choices[i + 1] ? ", " : " or ", sizeof listed);
-		strlcat(listed, choices[i], sizeof listed);
-	}
-	cli_fail_usage("%s takes %s, not '%s'", option, listed, text);
-}
-
-struct cli_share cli_percent(const char *option, const char *text)
-{
-	static const char digits[] = "0123456789";
-	const size_t units = strspn(text, digits);
-	const size_t decimals = text[units] == '.' ? strspn(text + units + 1, digits) : 0;
-	const char *end = text + units + (text[units] == '.') + decimals;
-	struct cli_share share = {0, 100};
-
-	if (units + decimals == 0 || units > MOST_DECIMALS || decimals > MOST_DECIMALS ||
-	    (*end != '\0' && strcmp(end, "%") != 0))
-		cli_fail_usage("%s takes a percentage such as 2 or 0.5, not '%s'", option, text);
-	for (const char *at = text; at < end; at++)
-		if (*at != '.')
-			share.numerator = share.numerator * 10 + (*at - '0');
-	for (size_t i = 0; i < decimals; i++)
-		share.denominator *= 10;
-	return share;
-}
-
-int cli_compare_share(cg_cost part, struct cli_share share, cg_cost whole)
-{
-	const cg_cost times = cg_magnitude(whole) / share.denominator;
-	const cg_cost rest = cg_magnitude(whole) % share.denominator * share.numerator;
-	cg_cost floor;
-
-	if (__builtin_mul_overflow(times, share.numerator, &floor) ||
-	    __builtin_add_overflow(floor, rest / share.denominator, &floor))
-		return -1;
-	if (part != floor)
-		return part < floor ? -1 : 1;
-	return rest % share.denominator == 0 ? 0 : -1;
 }

@@ -21,15 +21,13 @@ struct cli_renamer {
 };
 
 /* Takes the text up to the next delimiter off `rest`. NULL if there is none. */
-static char *take_section(const char **rest, char delimiter)
+static char *take_section(struct pool *pool, const char **rest, char delimiter)
 {
-	char *section = cli_allocate(strlen(*rest) + 1, 1), *end = section;
+	char *section = pool_allocate(pool, strlen(*rest) + 1, 1), *end = section;
 
 	for (; **rest != delimiter; ++*rest) {
-		if (**rest == '\0') {
-			free(section);
+		if (**rest == '\0')
 			return NULL;
-		}
 		if (**rest == '\\' && (*rest)[1] != '\0' && *++*rest != delimiter)
 			*end++ = '\\';
 		*end++ = **rest;
@@ -38,41 +36,56 @@ static char *take_section(const char **rest, char delimiter)
 	return section;
 }
 
-static void compile(struct rule *rule, const char *text)
+static void release_regex(void *regex)
+{
+	regfree(regex);
+}
+
+static bool compile(struct pool *pool, struct rule *rule, const char *text, struct cg_error *error)
 {
 	const bool opens = text[0] == 's' && text[1] != '\0';
 	const char *flags = opens ? text + 2 : text;
-	char *pattern = opens ? take_section(&flags, text[1]) : NULL;
+	const char *pattern = opens ? take_section(pool, &flags, text[1]) : NULL;
 
-	rule->replacement = pattern ? take_section(&flags, text[1]) : NULL;
+	rule->replacement = pattern ? take_section(pool, &flags, text[1]) : NULL;
 	if (!rule->replacement || flags[strspn(flags, "gi")] != '\0')
-		cli_fail_usage("a rule is s/regex/text/ and perhaps the flags g and i, not '%s'", text);
+		return cli_error(error, CG_ERROR_USAGE, NULL, 0,
+		                 "a rule is s/regex/text/ and perhaps the flags g and i, not '%s'", text);
 	rule->global = strchr(flags, 'g') != NULL;
 
 	const int status =
 		regcomp(&rule->regex, pattern, REG_EXTENDED | (strchr(flags, 'i') ? REG_ICASE : 0));
-	free(pattern);
 	if (status != 0) {
 		char problem[256];
 
 		regerror(status, &rule->regex, problem, sizeof problem);
-		cli_fail_usage("in the rule '%s': %s", text, problem);
+		return cli_error(error, CG_ERROR_USAGE, NULL, 0, "in the rule '%s': %s", text, problem);
 	}
+	pool_own(pool, &rule->regex, release_regex);
 	for (const char *at = rule->replacement; (at = strchr(at, '\\')) && at[1]; at += 2)
-		if (at[1] >= '0' && at[1] <= '9' && (size_t)(at[1] - '0') > rule->regex.re_nsub)
-			cli_fail_usage("the rule '%s' has no group \\%c", text, at[1]);
+		if (cg_is_digit(at[1]) && (size_t)(at[1] - '0') > rule->regex.re_nsub)
+			return cli_error(error, CG_ERROR_USAGE, NULL, 0, "the rule '%s' has no group \\%c",
+			                 text, at[1]);
+	return true;
 }
 
-void cli_compile_renames(struct cli *cli)
+static void release_cache(void *renamer)
 {
-	cli->renamer = cli_allocate(1, sizeof *cli->renamer);
+	free(((struct cli_renamer *)renamer)->successors);
+}
+
+bool cli_compile_renames(struct cli *cli, struct pool *pool, struct cg_error *error)
+{
+	cli->renamer = pool_own(pool, pool_allocate(pool, 1, sizeof *cli->renamer), release_cache);
 	for (size_t field = 0; field < CLI_FIELDS; field++) {
 		const struct cli_list *texts = &cli->renames[field];
 
-		cli->renamer->rules[field] = cli_allocate(texts->count, sizeof(struct rule));
+		cli->renamer->rules[field] = pool_allocate(pool, texts->count, sizeof(struct rule));
 		for (size_t i = 0; i < texts->count; i++)
-			compile(&cli->renamer->rules[field][i], texts->items[i]);
+			if (!compile(pool, &cli->renamer->rules[field][i], texts->items[i], error))
+				return false;
 	}
+	return true;
 }
 
 static bool has_rules(const struct cli *cli)
@@ -107,9 +120,14 @@ static void put_replacement(FILE *result, const char *replacement, const char *t
 
 static bool find(const struct rule *rule, struct cg_text text, size_t from, regmatch_t *groups)
 {
-	groups[0] = (regmatch_t){(regoff_t)from, (regoff_t)text.size};
-	return from <= text.size && regexec(&rule->regex, text.bytes, GROUPS, groups,
-	                                    REG_STARTEND | (from > 0 ? REG_NOTBOL : 0)) == 0;
+	if (from > text.size ||
+	    regexec(&rule->regex, text.bytes + from, GROUPS, groups, from > 0 ? REG_NOTBOL : 0) != 0)
+		return false;
+	for (size_t i = 0; i < GROUPS; i++)
+		if (groups[i].rm_so >= 0)
+			groups[i] =
+				(regmatch_t){groups[i].rm_so + (regoff_t)from, groups[i].rm_eo + (regoff_t)from};
+	return true;
 }
 
 static cg_name add_name(struct cg_names *names, struct cg_text text)

@@ -5,9 +5,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { USUAL_WIDTH = 80, USUAL_HEIGHT = 24 };
+enum { USUAL_WIDTH = 80, USUAL_HEIGHT = 24, MOST_WIDTH = 9999 };
+/* Lines around a table: its titles, a footer and the prompt. */
+enum { OTHER_LINES = 6, LEAST_SCREENFUL = 10 };
 
 struct out *out_new(int fd, const char *label)
 {
@@ -20,21 +23,54 @@ struct out *out_new(int fd, const char *label)
 	return out;
 }
 
+static bool wants_colour(void)
+{
+	const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+	return !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+/* A pipe is taken to lead to a pager, on the terminal that standard error is on. */
+static void measure_screen(struct out *out)
+{
+	const char *columns = getenv("COLUMNS");
+	struct winsize size = {0};
+	struct stat status;
+
+	if (out->terminal || (fstat(out->fd, &status) == 0 && S_ISFIFO(status.st_mode)))
+		ioctl(out->terminal ? out->fd : STDERR_FILENO, TIOCGWINSZ, &size);
+	out->width = columns ? (size_t)strtonum(columns, 1, MOST_WIDTH, NULL) : 0;
+	if (out->width == 0 || (out->terminal && size.ws_col > 0))
+		out->width = size.ws_col || !out->terminal ? size.ws_col : USUAL_WIDTH;
+	if (out->terminal)
+		out->height = size.ws_row ? size.ws_row : USUAL_HEIGHT;
+}
+
 struct out *out_stdout(void)
 {
+	return out_open(&(struct cli){0});
+}
+
+struct out *out_open(const struct cli *cli)
+{
 	struct out *out = out_new(STDOUT_FILENO, "standard output");
-	struct winsize size = {0};
 
-	if (!isatty(out->fd))
+	out->terminal = isatty(out->fd);
+	out->aligned = !cli->json && (out->terminal || cli->aligned || cli->color == CLI_COLOR_ALWAYS);
+	if (!out->aligned)
 		return out;
-
-	const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-	ioctl(out->fd, TIOCGWINSZ, &size);
-	out->terminal = true;
-	out->colour = !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0);
-	out->width = size.ws_col ? size.ws_col : USUAL_WIDTH;
-	out->height = size.ws_row ? size.ws_row : USUAL_HEIGHT;
+	out->colour = cli->color == CLI_COLOR_AUTO ? out->terminal && wants_colour()
+	                                           : cli->color == CLI_COLOR_ALWAYS;
+	measure_screen(out);
 	return out;
+}
+
+size_t out_screenful(const struct out *out)
+{
+	if (out->height == 0)
+		return SIZE_MAX;
+	return out->height > OTHER_LINES + LEAST_SCREENFUL ? out->height - OTHER_LINES
+	                                                   : LEAST_SCREENFUL;
 }
 
 static void write_all(struct out *out, const char *bytes, size_t size)
@@ -105,6 +141,25 @@ void out_repeat(struct out *out, char c, size_t count)
 		piece = count < OUT_BUFFER_SIZE ? count : OUT_BUFFER_SIZE;
 		out->at = (char *)memset(out_room(out, piece), c, piece) + piece;
 	}
+}
+
+static void pad(struct out *out, const char *text, size_t width)
+{
+	const size_t own = text_width(text);
+
+	out_repeat(out, ' ', width > own ? width - own : 0);
+}
+
+void out_left(struct out *out, const char *text, size_t width)
+{
+	out_string(out, text);
+	pad(out, text, width);
+}
+
+void out_right(struct out *out, const char *text, size_t width)
+{
+	pad(out, text, width);
+	out_string(out, text);
 }
 
 void out_format(struct out *out, const char *format, ...)

@@ -17,7 +17,8 @@ struct out {
 	int fd;
 	const char *label;
 	bool terminal, colour;
-	size_t width, height; /* of the terminal; 0 in a pipe */
+	bool aligned; /* laid out for people: on a terminal, or under --aligned or --color always */
+	size_t width, height; /* to fit into; 0 for no limit */
 	bool started;         /* some bytes have left the buffer */
 	char buffer[OUT_BUFFER_SIZE];
 };
@@ -25,6 +26,10 @@ struct out {
 /* With an fd of -1, output that outgrows the buffer goes to a temporary file, for out_append. */
 struct out *out_new(int fd, const char *label);
 struct out *out_stdout(void);
+/* Standard output, as --aligned, --color and --json ask. */
+struct out *out_open(const struct cli *cli);
+/* How many rows of a table to show unless asked: what fits on a terminal, and else SIZE_MAX. */
+size_t out_screenful(const struct out *out);
 void out_flush(struct out *out);
 /* Flushes and closes, since a full disk may show only then. */
 void out_close(struct out *out);
@@ -71,6 +76,9 @@ static inline void out_cost(struct out *out, cg_cost value)
 	out->at = put_cost(out_room(out, CG_NUMBER_SIZE), value);
 }
 
+/* Writes printable text, padded with blanks to a width. */
+void out_left(struct out *out, const char *text, size_t width);
+void out_right(struct out *out, const char *text, size_t width);
 void out_repeat(struct out *out, char c, size_t count);
 __attribute__((format(printf, 2, 3))) void out_format(struct out *out, const char *format, ...);
 /* A cg_sink whose context is a struct out. */
@@ -112,8 +120,13 @@ size_t text_width(const char *text);
 void shorten_text(char *text, size_t width);
 /* Drops template arguments, parameters, the return type, outer scopes, then the middle. */
 void shorten_name(char *name, size_t width);
+/* Shortens names that are shown together, so that those that differ still do. */
+void shorten_names(char **names, size_t count, size_t width);
 /* Drops leading directories until the path fits. */
 void shorten_path(char *path, size_t width);
+/* These make a name or a path printable, and shorten it. */
+char *fit_name(struct pool *pool, struct cg_text name, size_t width);
+char *fit_path(struct pool *pool, struct cg_text path, size_t width);
 /* The last component of a path. */
 struct cg_text base_name(struct cg_text path);
 

@@ -1,6 +1,7 @@
 /* Fits names to a width, keeping what a reader knows them by. */
 #include <ctype.h>
 #include <locale.h>
+#include <stdlib.h>
 #include <wchar.h>
 
 #include "print/out.h"
@@ -214,6 +215,12 @@ void shorten_name(char *name, size_t width)
 		cut_middle(name, width, (width - ELLIPSIS) * 2 / 3);
 }
 
+void shorten_names(char **names, size_t count, size_t width)
+{
+	for (size_t i = 0; i < count; i++)
+		shorten_name(names[i], width);
+}
+
 void shorten_path(char *path, size_t width)
 {
 	if (text_width(path) <= width)
@@ -237,10 +244,23 @@ void shorten_path(char *path, size_t width)
 		shorten_text(path, width);
 }
 
+char *fit_name(struct pool *pool, struct cg_text name, size_t width)
+{
+	char *text = pool_own(pool, printable(name), free);
+
+	shorten_name(text, width);
+	return text;
+}
+
+char *fit_path(struct pool *pool, struct cg_text path, size_t width)
+{
+	char *text = pool_own(pool, printable(path), free);
+
+	shorten_path(text, width);
+	return text;
+}
+
 struct cg_text base_name(struct cg_text path)
 {
-	const char *slash = memrchr(path.bytes, '/', path.size);
-	const size_t start = slash ? (size_t)(slash + 1 - path.bytes) : 0;
-
-	return (struct cg_text){path.bytes + start, path.size - start};
+	return cg_base_name(path);
 }

@@ -10,7 +10,7 @@ struct table *table_new(struct out *out, const struct cg_names *names, bool alig
 {
 	struct table *table = cli_allocate(1, sizeof *table);
 
-	*table = (struct table){.out = out, .names = names, .aligned = aligned || out->terminal};
+	*table = (struct table){.out = out, .names = names, .aligned = aligned || out->aligned};
 	return table;
 }
 

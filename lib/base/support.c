@@ -8,7 +8,8 @@ enum { SMALL_ARRAY = 32 << 10 };
 
 const char *cg_error_kind_name(enum cg_error_kind kind)
 {
-	static const char *const names[] = {"syntax", "unsupported", "resource", "truncated", "io"};
+	static const char *const names[] = {"syntax",    "unsupported", "resource",
+	                                    "truncated", "io",          "usage"};
 
 	return names[kind];
 }

@@ -63,24 +63,9 @@ static inline struct cg_text cg_array_text(const struct cg_array *array)
 /* Zeroed memory that is not NULL for a count of 0. */
 void *cg_allocate(size_t count, size_t item_size);
 
-static inline bool cg_is_blank(char c)
+static inline size_t cg_count_digits(struct cg_text text)
 {
-	return c == ' ' || c == '\t' || c == '\r';
+	return cg_count_leading(text, cg_is_digit);
 }
-
-static inline bool cg_is_digit(char c)
-{
-	return c >= '0' && c <= '9';
-}
-
-static inline struct cg_text cg_text_from(struct cg_text text, size_t offset)
-{
-	return (struct cg_text){text.bytes + offset, text.size - offset};
-}
-
-/* How many digits the text starts with. */
-size_t cg_count_digits(struct cg_text text);
-/* Takes the next run of non-blanks off `rest`. It is empty at the end. */
-struct cg_text cg_take_word(struct cg_text *rest);
 
 #endif

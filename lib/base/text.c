@@ -19,13 +19,22 @@ bool cg_text_starts(struct cg_text text, const char *prefix)
 	return size == 0 || (text.size >= size && memcmp(text.bytes, prefix, size) == 0);
 }
 
+bool cg_text_ends(struct cg_text text, const char *suffix)
+{
+	const size_t size = strlen(suffix);
+
+	return text.size >= size && cg_text_starts(cg_text_from(text, text.size - size), suffix);
+}
+
+const char *cg_text_find(struct cg_text text, const char *piece)
+{
+	return memmem(text.bytes, text.size, piece, strlen(piece));
+}
+
 struct cg_text cg_text_trim(struct cg_text text)
 {
-	while (text.size > 0 && cg_is_blank(text.bytes[0]))
-		text = cg_text_from(text, 1);
-	while (text.size > 0 && cg_is_blank(text.bytes[text.size - 1]))
-		text.size--;
-	return text;
+	text.size -= cg_count_trailing(text, cg_is_blank);
+	return text.size > 0 ? cg_text_from(text, cg_count_leading(text, cg_is_blank)) : text;
 }
 
 int cg_text_compare(struct cg_text a, struct cg_text b)
@@ -36,13 +45,40 @@ int cg_text_compare(struct cg_text a, struct cg_text b)
 	return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
-size_t cg_count_digits(struct cg_text text)
+bool cg_parse_count(struct cg_text text, uint64_t *count)
 {
-	size_t count = 0;
+	*count = 0;
+	for (size_t i = 0; i < text.size; i++)
+		if (!cg_is_digit(text.bytes[i]) || __builtin_mul_overflow(*count, 10, count) ||
+		    __builtin_add_overflow(*count, text.bytes[i] - '0', count))
+			return false;
+	return text.size > 0;
+}
 
-	while (count < text.size && cg_is_digit(text.bytes[count]))
-		count++;
-	return count;
+bool cg_take_prefix(struct cg_text *rest, const char *prefix)
+{
+	const bool found = cg_text_starts(*rest, prefix);
+
+	if (found)
+		*rest = cg_text_from(*rest, strlen(prefix));
+	return found;
+}
+
+bool cg_take_suffix(struct cg_text *rest, const char *suffix)
+{
+	const bool found = cg_text_ends(*rest, suffix);
+
+	rest->size -= found ? strlen(suffix) : 0;
+	return found;
+}
+
+struct cg_text cg_take_until(struct cg_text *rest, char separator)
+{
+	const char *found = memchr(rest->bytes, separator, rest->size);
+	const struct cg_text taken = found ? cg_text_between(rest->bytes, found) : *rest;
+
+	*rest = cg_text_from(*rest, taken.size + (found != NULL));
+	return taken;
 }
 
 struct cg_text cg_take_word(struct cg_text *rest)

@@ -43,7 +43,8 @@ enum cg_error_kind {
 	CG_ERROR_UNSUPPORTED,
 	CG_ERROR_RESOURCE,
 	CG_ERROR_TRUNCATED,
-	CG_ERROR_IO
+	CG_ERROR_IO,
+	CG_ERROR_USAGE /* never from the library: for a caller to report its user's mistakes */
 };
 
 struct cg_error {
@@ -71,13 +72,96 @@ uint32_t cg_table_add(struct cg_table *table, const void *key);
 const void *cg_table_key(const struct cg_table *table, uint32_t row);
 void *cg_table_value(const struct cg_table *table, uint32_t row);
 
-/* Names and functions: each is stored once, and known by a small number. */
+/* Text */
 
-/* Any bytes. Text that the library hands out is also followed by a NUL. */
+/* Any bytes. Names and headers that the library hands out are also followed by a NUL. */
 struct cg_text {
 	const char *bytes;
 	size_t size;
 };
+
+struct cg_text cg_text_of(const char *string);
+bool cg_text_is(struct cg_text text, const char *string);
+bool cg_text_starts(struct cg_text text, const char *prefix);
+bool cg_text_ends(struct cg_text text, const char *suffix);
+/* Where the piece first occurs, or NULL. */
+const char *cg_text_find(struct cg_text text, const char *piece);
+/* Without outer blanks, tabs and carriage returns. */
+struct cg_text cg_text_trim(struct cg_text text);
+/* Orders by unsigned bytes. */
+int cg_text_compare(struct cg_text a, struct cg_text b);
+/* False unless the text is a decimal number below 2^64. */
+bool cg_parse_count(struct cg_text text, uint64_t *count);
+
+/* Each of these removes from `rest` what it takes, and leaves it alone if that is not there. */
+bool cg_take_prefix(struct cg_text *rest, const char *prefix);
+bool cg_take_suffix(struct cg_text *rest, const char *suffix);
+/* The next run of non-blanks, which is empty at the end. It also trims `rest`. */
+struct cg_text cg_take_word(struct cg_text *rest);
+/* Up to the separator, which is dropped, or else all. */
+struct cg_text cg_take_until(struct cg_text *rest, char separator);
+
+static inline struct cg_text cg_text_from(struct cg_text text, size_t offset)
+{
+	return (struct cg_text){text.bytes + offset, text.size - offset};
+}
+
+static inline struct cg_text cg_text_between(const char *start, const char *end)
+{
+	return (struct cg_text){start, (size_t)(end - start)};
+}
+
+static inline bool cg_is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline bool cg_is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+/* In lower case, as addresses and hashes are written. */
+static inline bool cg_is_hex(char c)
+{
+	return cg_is_digit(c) || (c >= 'a' && c <= 'f');
+}
+
+static inline size_t cg_count_leading(struct cg_text text, bool (*accepts)(char))
+{
+	size_t size = 0;
+
+	while (size < text.size && accepts(text.bytes[size]))
+		size++;
+	return size;
+}
+
+static inline size_t cg_count_trailing(struct cg_text text, bool (*accepts)(char))
+{
+	size_t size = 0;
+
+	while (size < text.size && accepts(text.bytes[text.size - 1 - size]))
+		size++;
+	return size;
+}
+
+/* False for an empty text. */
+static inline bool cg_consists_of(struct cg_text text, bool (*accepts)(char))
+{
+	return text.size > 0 && cg_count_leading(text, accepts) == text.size;
+}
+
+/* Paths. Profiles come from Windows too, so a backslash separates components as a slash does. */
+
+struct cg_text cg_base_name(struct cg_text path);
+/* All before the base name, with its last separator. */
+struct cg_text cg_directory_of(struct cg_text path);
+/* The last `count` components, or all of a path that has no more. */
+struct cg_text cg_path_ending(struct cg_text path, size_t count);
+/* How many of their last components two paths share. */
+size_t cg_common_ending(struct cg_text a, struct cg_text b);
+
+/* Names and functions: each is stored once, and known by a small number. */
 
 typedef uint32_t cg_name; /* 0 is the empty name */
 typedef uint32_t cg_function;
@@ -87,14 +171,6 @@ struct cg_identity {
 };
 
 struct cg_names;
-
-struct cg_text cg_text_of(const char *string);
-bool cg_text_is(struct cg_text text, const char *string);
-bool cg_text_starts(struct cg_text text, const char *prefix);
-/* Without outer blanks, tabs and carriage returns. */
-struct cg_text cg_text_trim(struct cg_text text);
-/* Orders by unsigned bytes. */
-int cg_text_compare(struct cg_text a, struct cg_text b);
 
 struct cg_names *cg_names_new(void);
 void cg_names_free(struct cg_names *names);

@@ -14,3 +14,9 @@ const cg_name *cg_events_formulas(const struct cg_events *events);
 /* Computes the chosen values from those of a record of the bound part. */
 bool cg_events_apply(struct cg_events *events, const cg_cost *values, cg_cost *chosen,
                      struct cg_error *error);
+
+/* Takes the next item off a list of events. A comma inside cpu/event=1,umask=2/ does not end one.
+ */
+struct cg_text cg_take_event(struct cg_text *list);
+/* The name that an item gives its column: Cyc for Cyc=Ir+10*Bcm, and otherwise the item itself. */
+struct cg_text cg_event_label(struct cg_text item);

@@ -8,3 +8,8 @@ struct cg_text cg_symbol(struct cg_text name);
 bool cg_is_reentry(struct cg_text name);
 /* Whether this is the part of a function that the compiler moved out of line: f.cold. */
 bool cg_is_cold(struct cg_text name);
+/* A symbol less its return type and parameters: f<int> for void f<int>(int) const. No NUL follows.
+ */
+struct cg_text cg_bare_name(struct cg_text symbol);
+/* A bare name less its own template arguments: f for f<int>. No NUL follows. */
+struct cg_text cg_template_name(struct cg_text name);

@@ -9,3 +9,11 @@ cg_function *cg_profile_view(const struct cg_profile *profile);
  * mark, as no function is named s. False means that memory ran out.
  */
 bool cg_fold_view(const struct cg_profile *profile, cg_function *view);
+
+/* The column of the event with this name, or chosen by this item of a list; else CG_NONE. */
+uint32_t cg_find_event(const struct cg_profile *profile, struct cg_text item);
+/*
+ * What a percentage of this event is a share of: the sum of the sizes of all self costs. That is
+ * the total unless some function's cost is negative. It takes a pass over the functions.
+ */
+cg_cost cg_share_base(const struct cg_profile *profile, size_t event);

@@ -56,6 +56,34 @@ uint32_t cg_column_of(const struct cg_events *events, struct cg_text name)
 
 /* The list */
 
+/* The first such byte outside perf's terms, as in cpu/event=1,umask=2/; else the text's size. */
+static size_t find_outside_terms(struct cg_text text, char byte)
+{
+	size_t at = 0;
+
+	for (; at < text.size && text.bytes[at] != byte; at++) {
+		const char *end =
+			text.bytes[at] == '/' ? cg_text_find(cg_text_from(text, at + 1), "/") : NULL;
+
+		if (end && cg_text_find(cg_text_between(text.bytes + at, end), "="))
+			at = (size_t)(end - text.bytes);
+	}
+	return at;
+}
+
+struct cg_text cg_take_event(struct cg_text *list)
+{
+	const struct cg_text item = {list->bytes, find_outside_terms(*list, ',')};
+
+	*list = cg_text_from(*list, item.size + (item.size < list->size));
+	return cg_text_trim(item);
+}
+
+struct cg_text cg_event_label(struct cg_text item)
+{
+	return cg_text_trim((struct cg_text){item.bytes, find_outside_terms(item, '=')});
+}
+
 static bool choose(struct cg_events *events, struct cg_text label, struct cg_text formula,
                    struct cg_error *error)
 {
@@ -89,7 +117,7 @@ static bool choose_recorded(struct cg_events *events, size_t count, struct cg_er
 
 static bool choose_item(struct cg_events *events, struct cg_text item, struct cg_error *error)
 {
-	const char *equals = memchr(item.bytes, '=', item.size);
+	const size_t equals = find_outside_terms(item, '=');
 
 	if (item.size == 0 && events->count == 0)
 		return choose_recorded(events, 1, error);
@@ -99,23 +127,21 @@ static bool choose_item(struct cg_events *events, struct cg_text item, struct cg
 		events->takes_all = true;
 		return choose_recorded(events, events->recorded_count, error);
 	}
-	if (!equals)
+	if (equals == item.size)
 		return choose(events, item, item, error);
 
-	const struct cg_text label =
-		cg_text_trim((struct cg_text){item.bytes, (size_t)(equals - item.bytes)});
+	const struct cg_text label = cg_event_label(item);
 	struct cg_text words = label;
 	if (label.size == 0 || cg_take_word(&words).size != label.size)
 		return cg_fail(error, CG_ERROR_SYNTAX,
 		               "'%.*s' needs a name of one word before the =", QUOTED(item));
-	return choose(events, label,
-	              cg_text_trim(cg_text_from(item, (size_t)(equals - item.bytes) + 1)), error);
+	return choose(events, label, cg_text_trim(cg_text_from(item, equals + 1)), error);
 }
 
-/* An item ends at a comma, unless a recorded name, such as cpu/event=1,umask=2/, runs past it. */
+/* An item ends at a comma, unless a recorded name runs past it. */
 static size_t item_size(const struct cg_events *events, struct cg_text list)
 {
-	size_t size = strcspn(list.bytes, ",");
+	size_t size = find_outside_terms(list, ',');
 
 	for (size_t end = size; end < list.size;) {
 		end += 1 + strcspn(list.bytes + end + 1, ",");

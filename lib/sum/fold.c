@@ -14,20 +14,6 @@ static bool is_word_byte(char c)
 	return is_letter(c) || cg_is_digit(c) || c == '_';
 }
 
-static size_t span(struct cg_text text, bool (*accepts)(char))
-{
-	size_t size = 0;
-
-	while (size < text.size && accepts(text.bytes[size]))
-		size++;
-	return size;
-}
-
-static bool is_hex_digit(char c)
-{
-	return cg_is_digit(c) || (c >= 'a' && c <= 'f');
-}
-
 /* Marks */
 
 /* The length of the 'lambda0' or 'unnamed' that LLVM's demangler writes after ::, or 0. */
@@ -36,7 +22,7 @@ static size_t quoted_word_size(struct cg_text text)
 	if (!cg_text_starts(text, "'lambda") && !cg_text_starts(text, "'unnamed"))
 		return 0;
 
-	const size_t size = 1 + span(cg_text_from(text, 1), is_word_byte);
+	const size_t size = 1 + cg_count_leading(cg_text_from(text, 1), is_word_byte);
 	return cg_text_starts(cg_text_from(text, size), "'") ? size + 1 : 0;
 }
 
@@ -84,6 +70,64 @@ bool cg_is_reentry(struct cg_text name)
 	return digits > 0 && (digits == rest.size || rest.bytes[digits] == '\'');
 }
 
+/* Signatures */
+
+/* Where the bracket opens that the text's last byte closes; else the text's size. */
+static size_t opening_of_last(struct cg_text text, char open)
+{
+	const char close = text.bytes[text.size - 1];
+
+	for (size_t at = text.size, depth = 0; at-- > 0;) {
+		depth += text.bytes[at] == close;
+		if (text.bytes[at] == open && --depth == 0)
+			return at;
+	}
+	return text.size;
+}
+
+/* Only a function template has one. It ends at the last blank outside brackets. */
+static struct cg_text without_return_type(struct cg_text name)
+{
+	const char *keyword = cg_text_find(name, "operator");
+
+	for (size_t at = keyword ? (size_t)(keyword - name.bytes) : name.size, depth = 0; at-- > 0;) {
+		const char c = name.bytes[at];
+
+		if (c == ' ' && depth == 0)
+			return cg_text_from(name, at + 1);
+		depth += c == '>' || c == ')' || c == '}';
+		depth -= depth > 0 && (c == '<' || c == '(' || c == '{');
+	}
+	return name;
+}
+
+struct cg_text cg_bare_name(struct cg_text symbol)
+{
+	struct cg_text name = symbol;
+
+	while (cg_take_suffix(&name, " const") || cg_take_suffix(&name, " volatile") ||
+	       cg_take_suffix(&name, " &&") || cg_take_suffix(&name, " &"))
+		;
+
+	const size_t size = cg_text_ends(name, ")") ? opening_of_last(name, '(') : 0;
+	if (size == 0 || size == name.size)
+		return symbol;
+	name.size = size;
+	cg_take_suffix(&name, "[abi:cxx11]");
+	return cg_text_ends(name, ">") ? without_return_type(name) : cg_text_trim(name);
+}
+
+struct cg_text cg_template_name(struct cg_text name)
+{
+	const size_t size = cg_text_ends(name, ">") ? opening_of_last(name, '<') : 0;
+
+	if (size == 0 || cg_text_ends((struct cg_text){name.bytes, size}, "operator"))
+		return name;
+	name.size = size;
+	cg_take_suffix(&name, "::"); /* Rust's f::<T> */
+	return cg_text_trim(name);
+}
+
 /* Suffixes */
 
 static const char *const clone_words[] = {
@@ -101,7 +145,8 @@ static size_t clone_size(struct cg_text text)
 	if (!cg_text_starts(text, "."))
 		return 0;
 
-	const struct cg_text word = {text.bytes + 1, span(cg_text_from(text, 1), is_word_byte)};
+	const struct cg_text word = {text.bytes + 1,
+	                             cg_count_leading(cg_text_from(text, 1), is_word_byte)};
 	size_t size = 0;
 	for (size_t i = 0; i < COUNT_OF(clone_words); i++)
 		if (cg_text_is(word, clone_words[i]))
@@ -111,7 +156,7 @@ static size_t clone_size(struct cg_text text)
 
 	const size_t bare = size;
 	while (size + 1 < text.size && text.bytes[size] == '.' && cg_is_digit(text.bytes[size + 1]))
-		size += 1 + span(cg_text_from(text, size + 1), is_word_byte);
+		size += 1 + cg_count_leading(cg_text_from(text, size + 1), is_word_byte);
 	/* Without a number, main.part or Object.clone is a method. */
 	return size > bare || cg_text_is(word, "cold") || cg_text_is(word, "localalias") ? size : 0;
 }
@@ -180,7 +225,8 @@ static bool is_hash(struct cg_text text, const char *prefix, const char *end)
 {
 	const size_t size = strlen(prefix);
 
-	return cg_text_starts(text, prefix) && span(cg_text_from(text, size), is_hex_digit) >= 16 &&
+	return cg_text_starts(text, prefix) &&
+	       cg_count_leading(cg_text_from(text, size), cg_is_hex) >= 16 &&
 	       cg_text_is(cg_text_from(text, size + 16), end);
 }
 
@@ -217,19 +263,21 @@ static struct cut cut_at(struct cg_text symbol, size_t at)
 	case '1': /* the same, mangled */
 		return (struct cut){0, is_hash(rest, "17h", "E") ? rest.size - 1 : 0};
 	case '[': /* a Rust crate's core[0123456789abcdef]:: */
-		size = span(tail, is_hex_digit);
+		size = cg_count_leading(tail, cg_is_hex);
 		return (struct cut){
 			0, size >= 12 && cg_text_starts(cg_text_from(tail, size), "]::") ? size + 2 : 0};
 	case 'C': /* the same, mangled */
 		size = cg_text_starts(symbol, "_R") && cg_text_starts(tail, "s")
-		           ? span((struct cg_text){tail.bytes, tail.size < 16 ? tail.size : 16}, is_base62)
+		           ? cg_count_leading((struct cg_text){tail.bytes, tail.size < 16 ? tail.size : 16},
+		                              is_base62)
 		           : 0;
 		return (struct cut){
 			1, size >= 9 && size <= 12 && cg_text_starts(cg_text_from(tail, size), "_") ? size + 1
 																						: 0};
 	case '\'': /* 'lambda0' */
 		size = quoted_word_size(rest);
-		return size ? (struct cut){1 + span(tail, is_letter), size - 2 - span(tail, is_letter)}
+		return size ? (struct cut){1 + cg_count_leading(tail, is_letter),
+		                           size - 2 - cg_count_leading(tail, is_letter)}
 		            : (struct cut){0, 0};
 	case 'U': /* a lambda, mangled: UliE0_ */
 		return cg_text_starts(symbol, "_Z") && cg_text_starts(tail, "l") ? lambda_number(rest)

@@ -40,3 +40,24 @@ cg_function *cg_profile_view(const struct cg_profile *profile)
 	}
 	return view;
 }
+
+uint32_t cg_find_event(const struct cg_profile *profile, struct cg_text item)
+{
+	const struct cg_text names[] = {item, cg_event_label(item)};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		for (uint32_t event = 0; event < profile->event_count; event++)
+			if (cg_text_compare(cg_name_text(profile->names, profile->events[event]), names[i]) ==
+			    0)
+				return event;
+	return CG_NONE;
+}
+
+cg_cost cg_share_base(const struct cg_profile *profile, size_t event)
+{
+	cg_cost base = 0;
+
+	for (size_t function = 0; function < profile->function_count; function++)
+		base += cg_magnitude(profile->self[function * profile->event_count + event]);
+	return base;
+}
