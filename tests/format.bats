@@ -227,6 +227,31 @@ refused() {
 	same "$(parts '.command, .total.Ir')" './app one\ntwo\n3 4\nfn=five 1'
 }
 
+@test "a script in the command of Cachegrind or xtree may look like headers" {
+	profile 'cmd: python -c if x:' 'else:' 'y: int' '  y = 1' 'version: 2' 'try:' 'events: Ir' 'fn=f' \
+		'1 1' 'summary: 1'
+	same "$(parts '.command, .total.Ir')" 'python -c if x:\nelse:\ny: int\ny = 1\nversion: 2\ntry: 1'
+	same "$(parts '.headers[].key')" 'cmd events summary'
+	profile 'creator: xtree-1' 'cmd: ls a' 'b c' 'try:' '' 'positions: line' 'event: A : bytes' \
+		'events: A' 'fn=f' '1 2' 'totals: 2'
+	same "$(parts '.command, .total.A')" 'ls a\nb c\ntry: 2'
+	profile 'cmd: app' 'host: db1' 'events: Ir' 'fn=f' '1 1'
+	same "$(parts '.command, .headers[].key')" 'app cmd host events'
+	refused '3: syntax' 'creator: callgrind-3.19.0' 'cmd: app' 'more' 'events: Ir'
+}
+
+@test "a callee of old Xdebug, which has no cfl=, is the one function of its name" {
+	body=('events: Time' 'fl=php:internal' 'fn=php::sort' '4 30' 'fl=lib.php' 'fn=f' '3 50'
+		'cfn=php::sort' 'calls=1 0 0' '4 30' 'fl=index.php' 'fn={main}' 'summary: 100' '0 20' 'cfn=f'
+		'calls=1 0 0' '7 80')
+	profile 'version: 0.9.6' 'cmd: index.php' 'part: 1' "${body[@]}"
+	for copy in cat cg-normalize 'cg-normalize --baseline'; do
+		same "$($copy in | cg-graph --folded | sort | xargs)" '{main} 20 {main};f 50 {main};f;php::sort 30'
+	done
+	profile 'version: 1' "${body[@]}"
+	same "$(cg-totals --inclusive --json in | jq '.rows | length')" 5
+}
+
 @test "Cachegrind's default output is truncated without its summary:, even at the end of a line" {
 	whole=$FIXTURES/corpus/cachegrind/vg327-default.out
 	for lines in 1000 2500 -1; do

@@ -75,6 +75,7 @@ struct cg_reader_options {
 	void (*warn)(void *context, const struct cg_error *warning);
 	void (*progress)(void *context, const char *input, uint64_t bytes_read);
 	void *context;
+	const char *pid; /* yield only parts with this pid:, their own or carried over */
 };
 
 enum cg_item { CG_FAILED = -1, CG_END, CG_PART_BEGIN, CG_RECORD, CG_PART_END };
@@ -84,8 +85,8 @@ struct cg_reader *cg_reader_new(struct cg_names *names, const struct cg_reader_o
 void cg_reader_free(struct cg_reader *reader);
 
 /*
- * Inputs are added before the first read. A path or descriptor may hold gzip. The descriptor stays
- * open. Paths, labels and bytes are not copied. False means that memory ran out.
+ * Inputs are added before the first read. A path or descriptor may hold gzip or zstd. The
+ * descriptor stays open. Paths, labels and bytes are not copied. False means that memory ran out.
  */
 bool cg_reader_add_path(struct cg_reader *reader, const char *path);
 bool cg_reader_add_fd(struct cg_reader *reader, int fd, const char *label);

@@ -125,19 +125,65 @@ static bool carry(struct cg_reader *reader, struct cg_array *carried, struct cg_
 	return stored || cg_reject_memory(reader);
 }
 
+/*
+ * Cachegrind and xtree write the newlines of a command as they are, so a script can follow cmd:.
+ * One line that is no header proves it. All is then the command's, back to cmd: and up to the first
+ * header that describes the body, even a line such as `else:`.
+ */
+
+static bool describes_body(struct cg_text key)
+{
+	return cg_text_is(key, "events") || cg_text_is(key, "event") || cg_text_is(key, "positions");
+}
+
+static bool is_known(struct cg_text key)
+{
+	static const char *const keys[] = {"version", "creator", "pid", "cmd",
+	                                   "part",    "thread",  "desc"};
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		if (cg_text_is(key, keys[i]))
+			return true;
+	return describes_body(key) || cg_is_closing(key);
+}
+
+static bool has_raw_commands(const struct cg_reader *reader)
+{
+	return reader->file.producer == CG_UNNAMED || cg_text_starts(reader->part.creator, "xtree");
+}
+
+bool cg_is_in_command(const struct cg_reader *reader, const struct cg_header *header)
+{
+	if (reader->phase != CG_IN_HEAD || reader->head.command == CG_COMMAND_ENDED)
+		return false;
+	return !header ||
+	       (reader->head.command == CG_COMMAND_CONTINUES && !describes_body(header->key));
+}
+
 /* The line break is spelt as Callgrind spells it, so that a header stays one line. */
+static bool append_line(struct cg_array *command, struct cg_text line)
+{
+	return cg_array_append(command, cg_text_of("\\n")) && cg_array_append(command, line);
+}
+
 bool cg_continue_command(struct cg_reader *reader, struct cg_text line)
 {
+	struct cg_head *head = &reader->head;
 	struct cg_array *command = &reader->file.command;
-	struct cg_header *headers = reader->head.headers.items;
+	const struct cg_header *headers = head->headers.items;
+	bool stored = true;
 
 	if (!count_bytes(reader, line.size + 2))
 		return false;
-
-	const bool stored =
-		cg_array_append(command, cg_text_of("\\n")) && cg_array_append(command, line);
+	for (size_t i = head->command_index + 1; stored && i < head->headers.count; i++)
+		stored = append_line(command, headers[i].key) &&
+		         cg_array_append(command, cg_text_of(headers[i].value.size ? ": " : ":")) &&
+		         cg_array_append(command, headers[i].value);
+	stored = stored && append_line(command, line);
 	show_carried(reader);
-	headers[reader->head.headers.count - 1].value = reader->part.command;
+	reader->part.header_count = head->headers.count = head->command_index + 1;
+	((struct cg_header *)head->headers.items)[head->command_index].value = reader->part.command;
+	head->command = CG_COMMAND_CONTINUES;
 	return stored || cg_reject_memory(reader);
 }
 
@@ -145,12 +191,10 @@ bool cg_continue_command(struct cg_reader *reader, struct cg_text line)
 static bool end_command(struct cg_reader *reader)
 {
 	struct cg_head *head = &reader->head;
-	struct cg_header last = ((struct cg_header *)head->headers.items)[head->headers.count - 1];
+	struct cg_header command = ((struct cg_header *)head->headers.items)[head->command_index];
 
-	if (last.value.bytes != reader->part.command.bytes)
-		return true;
 	reader->part.header_count = --head->headers.count;
-	return keep(reader, &last);
+	return keep(reader, &command);
 }
 
 static bool read_events(struct cg_reader *reader, struct cg_text list)
@@ -251,9 +295,14 @@ bool cg_read_header(struct cg_reader *reader, struct cg_header header)
 
 	if (!is_command && memchr(header.value.bytes, '\r', header.value.size))
 		return cg_reject(reader, CG_ERROR_SYNTAX, "lines end in a carriage return alone");
-	if (head->in_command && !end_command(reader))
+	if (head->command == CG_COMMAND_CONTINUES && !end_command(reader))
 		return false;
-	head->in_command = is_command && !head->has_events && reader->file.producer == CG_UNNAMED;
+	if (is_known(header.key)) {
+		const bool opens = is_command && !head->has_events && has_raw_commands(reader);
+
+		head->command = opens ? CG_COMMAND_MAY_CONTINUE : CG_COMMAND_ENDED;
+		head->command_index = head->headers.count;
+	}
 	header.line = cg_line_number(reader, reader->at - 1);
 	return keep(reader, &header) && interpret(reader, header.key, header.value);
 }

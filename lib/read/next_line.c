@@ -91,7 +91,7 @@ static bool reach_end_of_input(struct cg_reader *reader)
 		block->failed = false;
 		if (reader->phase == CG_BETWEEN_PARTS)
 			return cg_tolerate(reader, cg_previous_line(reader));
-		reader->file.cut = "ends early, in the middle of its gzip data";
+		reader->file.cut = "ends early, in the middle of its compressed data";
 		return true;
 	}
 

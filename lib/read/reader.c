@@ -138,7 +138,8 @@ static bool is_selected(const struct cg_reader *reader)
 	const struct cg_reader_options *options = &reader->options;
 
 	return (!options->one_part || options->part == reader->part.index) &&
-	       (!options->thread || cg_text_is(reader->part.thread, options->thread));
+	       (!options->thread || cg_text_is(reader->part.thread, options->thread)) &&
+	       (!options->pid || cg_text_is(reader->part.pid, options->pid));
 }
 
 /* Go's pprof does not sign its files, but no one else's look like this. */
@@ -245,12 +246,13 @@ static enum cg_item take_line(struct cg_reader *reader)
 	const struct cg_text line = cg_line_text(reader->block, reader->at);
 	const bool is_other = cg_next_kind(reader) == CG_LINE_OTHER;
 	struct cg_header header;
+	const bool is_header = is_other && cg_split_header(line, &header);
 
-	if (is_other && cg_split_header(line, &header))
-		return take_header(reader, header);
-	if (reader->phase == CG_IN_HEAD && reader->head.in_command) {
+	if (cg_is_in_command(reader, is_header ? &header : NULL)) {
 		reader->at++;
 		cg_continue_command(reader, line);
+	} else if (is_header) {
+		return take_header(reader, header);
 	} else if (is_other || reader->phase == CG_BETWEEN_PARTS || !reader->head.has_events) {
 		reject_line(reader, line);
 	} else if (reader->phase == CG_IN_HEAD) {
@@ -275,8 +277,10 @@ static void stop(struct cg_reader *reader)
 		             "there is no part %" PRIu64 "; the last is %" PRIu64, options->part,
 		             reader->parts_seen - 1);
 	else
-		cg_set_error(&reader->error, CG_ERROR_UNSUPPORTED, "no %s is of thread %s",
-		             options->one_part ? "such part" : "part", options->thread);
+		cg_set_error(&reader->error, CG_ERROR_UNSUPPORTED, "no %s is of%s%s%s%s",
+		             options->one_part ? "such part" : "part", options->pid ? " process " : "",
+		             options->pid ? options->pid : "", options->thread ? " thread " : "",
+		             options->thread ? options->thread : "");
 	cg_break(reader, 0);
 }
 

@@ -44,7 +44,8 @@ struct cg_head {
 	cg_name events[CG_MAX_EVENTS];
 	bool has_events, has_desc, has_summary, has_totals;
 	bool opens_with_positions;
-	bool in_command; /* the last header was cmd: */
+	enum { CG_COMMAND_ENDED, CG_COMMAND_MAY_CONTINUE, CG_COMMAND_CONTINUES } command;
+	size_t command_index; /* among the headers */
 };
 
 /* What the parts of one input share. */
@@ -166,6 +167,8 @@ bool cg_is_closing(struct cg_text key);
 void cg_start_head(struct cg_reader *reader);
 void cg_free_head(struct cg_head *head);
 bool cg_read_header(struct cg_reader *reader, struct cg_header header);
+/* Whether the next line is more of cmd:. `header` is the line as a header, if it looks like one. */
+bool cg_is_in_command(const struct cg_reader *reader, const struct cg_header *header);
 bool cg_continue_command(struct cg_reader *reader, struct cg_text line);
 /* The header that this part's producer always ends with, if the part still lacks it. */
 const char *cg_missing_end(const struct cg_reader *reader);

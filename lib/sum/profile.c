@@ -37,6 +37,14 @@ static bool make_tables(struct cg_sums *sums)
 	                       profile->event_count);
 }
 
+/* Xdebug 2.0 has no creator: line, but a version of the format that no other producer gives. */
+static bool is_from_xdebug(const struct cg_part *part)
+{
+	return cg_text_starts(part->creator, "xdebug") ||
+	       (cg_text_is(part->headers[0].key, "version") &&
+	        cg_text_is(part->headers[0].value, "0.9.6"));
+}
+
 static bool begin_part(struct cg_sums *sums, const struct cg_part *part, struct cg_error *error)
 {
 	struct cg_profile *profile = &sums->profile;
@@ -51,6 +59,7 @@ static bool begin_part(struct cg_sums *sums, const struct cg_part *part, struct 
 	profile->stacks &= part->stacks;
 	sums->any_stacks |= part->stacks;
 	sums->from_callgrind |= cg_text_starts(part->creator, "callgrind");
+	sums->all_from_xdebug &= is_from_xdebug(part);
 	return (cg_note_headers(sums, part) && (profile->event_count > 0 || make_tables(sums))) ||
 	       cg_fail_memory(error);
 }
@@ -161,6 +170,7 @@ struct cg_profile *cg_profile_read(struct cg_reader *reader,
 		.common_positions = CG_BIT(CG_POSITIONS) - 1,
 		.stacks = true,
 	};
+	sums->all_from_xdebug = true;
 	sums->events = cg_events_new(sums->profile.names, options->events);
 	sums->header_values = cg_table_new(sizeof(cg_name), 2 * sizeof(cg_name));
 

@@ -1,4 +1,4 @@
-/* The inside of a profile: profile.c sums it, loose_callees.c mends it, and merge.c writes it. */
+/* The inside of a profile: profile.c sums it, callees.c mends it, and merge.c writes it. */
 #ifndef CG_PROFILE_H
 #define CG_PROFILE_H
 
@@ -40,10 +40,10 @@ struct cg_sums {
 	struct cg_table *header_values; /* the name of a header to that of its value, or CG_NONE */
 	struct cg_array headers;
 	cg_function *callee_of; /* for each function, the one that calls to it reach; or NULL */
-	bool from_callgrind, any_stacks;
+	bool from_callgrind, all_from_xdebug, any_stacks;
 };
 
-/* Points calls at the right function where a producer names callees loosely. */
+/* Points calls at the right function where a producer names callees only in part. */
 bool cg_mend_callees(struct cg_sums *sums);
 
 /* Remembers the part's headers that describe a whole profile; then lists the undisputed ones. */

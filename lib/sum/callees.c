@@ -1,6 +1,8 @@
 /*
- * pprof names no callee's object, and adds " [2/26]" to some callees' names. So a callee with no
- * block of its own is taken to be the function of that file and name, if there is just one.
+ * Some producers name a callee otherwise than they name its own block. pprof leaves out the object,
+ * and adds " [2/26]" to some names. So a callee with no block is taken to be the function of that
+ * file and name, if there is just one. Xdebug 2.0 leaves out the file too, but PHP has only one
+ * function of each name.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -11,13 +13,18 @@ struct place {
 	cg_name file, name;
 };
 
+static struct place place_of(const struct cg_sums *sums, cg_name file, cg_name name)
+{
+	return (struct place){sums->all_from_xdebug ? 0 : file, name};
+}
+
 static bool has_block(const struct cg_sums *sums, cg_function function)
 {
 	return (((const uint8_t *)sums->presence.items)[function] & (CG_HAS_SELF | CG_MAKES_CALLS)) !=
 	       0;
 }
 
-static bool is_loose(const struct cg_sums *sums, cg_function function)
+static bool is_unresolved(const struct cg_sums *sums, cg_function function)
 {
 	return ((const uint8_t *)sums->presence.items)[function] & CG_IS_CALLED &&
 	       !has_block(sums, function);
@@ -47,7 +54,8 @@ static bool list_blocks(const struct cg_sums *sums, struct cg_table *blocks)
 
 		const struct cg_identity identity = cg_function_identity(sums->profile.names, function);
 		const uint32_t fresh = cg_table_count(blocks);
-		const uint32_t row = cg_table_add(blocks, &(struct place){identity.file, identity.name});
+		const struct place place = place_of(sums, identity.file, identity.name);
+		const uint32_t row = cg_table_add(blocks, &place);
 		if (row == CG_NONE)
 			return false;
 		*(cg_function *)cg_table_value(blocks, row) = row == fresh ? function : CG_NONE;
@@ -62,7 +70,7 @@ static bool find_callees(struct cg_sums *sums, const struct cg_table *blocks)
 
 	for (cg_function function = 0; function < sums->presence.count; function++) {
 		sums->callee_of[function] = function;
-		if (!is_loose(sums, function))
+		if (!is_unresolved(sums, function))
 			continue;
 
 		const struct cg_identity identity = cg_function_identity(names, function);
@@ -71,7 +79,8 @@ static bool find_callees(struct cg_sums *sums, const struct cg_table *blocks)
 		if (name == CG_NONE)
 			return false;
 
-		const uint32_t row = cg_table_find(blocks, &(struct place){identity.file, name});
+		const struct place place = place_of(sums, identity.file, name);
+		const uint32_t row = cg_table_find(blocks, &place);
 		const cg_function found =
 			row == CG_NONE ? row : *(cg_function *)cg_table_value(blocks, row);
 		if (found != CG_NONE) {
@@ -86,20 +95,20 @@ static bool find_callees(struct cg_sums *sums, const struct cg_table *blocks)
 static bool redirect_arcs(struct cg_sums *sums)
 {
 	const size_t events = sums->profile.event_count;
-	struct cg_arcs loose = sums->arcs;
+	struct cg_arcs written = sums->arcs;
 	bool done = cg_arcs_init(&sums->arcs, events);
 
-	for (uint32_t row = 0; done && row < cg_table_count(loose.table); row++) {
-		const struct cg_arc *arc = cg_table_key(loose.table, row);
+	for (uint32_t row = 0; done && row < cg_table_count(written.table); row++) {
+		const struct cg_arc *arc = cg_table_key(written.table, row);
 		cg_cost *costs =
 			cg_arcs_add(&sums->arcs, (struct cg_arc){arc->caller, sums->callee_of[arc->callee]},
-		                ((const cg_cost *)loose.calls.items)[row]);
+		                ((const cg_cost *)written.calls.items)[row]);
 
 		done = costs != NULL;
 		if (done)
-			cg_add_costs(costs, cg_table_value(loose.table, row), events);
+			cg_add_costs(costs, cg_table_value(written.table, row), events);
 	}
-	cg_arcs_free(&loose);
+	cg_arcs_free(&written);
 	return done;
 }
 
@@ -107,7 +116,7 @@ bool cg_mend_callees(struct cg_sums *sums)
 {
 	cg_function function = 0;
 
-	while (function < sums->presence.count && !is_loose(sums, function))
+	while (function < sums->presence.count && !is_unresolved(sums, function))
 		function++;
 	if (sums->from_callgrind || function == sums->presence.count)
 		return true;
