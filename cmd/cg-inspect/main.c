@@ -167,15 +167,16 @@ int main(int argc, char **argv)
 		"  cg-inspect --summary callgrind.out.1234\n"
 		"  cg-inspect --kind call --function main callgrind.out.1234\n"
 		"  cg-inspect --jsonl callgrind.out.1234 | jq -r .source_file | sort -u\n",
-		CLI_JSON | CLI_HEX | CLI_PROFILE,
+		CLI_LAYOUT | CLI_JSON | CLI_HEX | CLI_PROFILE,
 		options,
 	};
 
 	cli_parse(&cli, &tool, argc, argv);
-	cli_start_diagnostics(tool.name, cli.json || lines);
+	cli.json |= lines;
+	cli_start_diagnostics(tool.name, cli.json);
 	inspection.form = lines ? JSON_LINES : cli.json ? JSON : TEXT;
 	inspection.kinds = kinds_in(kinds);
-	inspection.out = out_stdout();
+	inspection.out = out_open(&cli);
 
 	struct stream *stream = stream_open(&cli);
 	if (only_check)

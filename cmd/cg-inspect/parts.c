@@ -3,10 +3,9 @@
 
 enum { LABEL_WIDTH = 11 };
 
-static bool declares_total(const struct cg_header *header)
+static bool declares_total(struct cg_text key)
 {
-	return cg_text_is(header->key, "summary") || cg_text_is(header->key, "totals") ||
-	       cg_text_is(header->key, "total");
+	return cg_text_is(key, "summary") || cg_text_is(key, "totals") || cg_text_is(key, "total");
 }
 
 void json_part(struct json *json, const struct cg_part *part, const uint64_t *counts)
@@ -42,7 +41,7 @@ static void print_label(struct out *out, const char *label)
 	out_style(out, STYLE_BOLD);
 	out_string(out, label);
 	out_style(out, STYLE_PLAIN);
-	out_repeat(out, out->terminal ? ' ' : '\t', out->terminal ? LABEL_WIDTH - strlen(label) : 1);
+	out_repeat(out, out->aligned ? ' ' : '\t', out->aligned ? LABEL_WIDTH - strlen(label) : 1);
 }
 
 static void print_field(struct out *out, const char *label, struct cg_text value)
@@ -50,7 +49,10 @@ static void print_field(struct out *out, const char *label, struct cg_text value
 	if (value.size == 0)
 		return;
 	print_label(out, label);
-	out_name(out, value);
+	if (out->aligned || declares_total(cg_text_of(label)))
+		out_name(out, value);
+	else
+		out_cell(out, value);
 	out_char(out, '\n');
 }
 
@@ -59,7 +61,7 @@ static void print_number(struct out *out, cg_cost value)
 	char text[GROUPED_SIZE];
 
 	out_bytes(out, text,
-	          out->terminal ? format_grouped(text, value, false) : cg_format_cost(text, value));
+	          out->aligned ? format_grouped(text, value, false) : cg_format_cost(text, value));
 }
 
 static void print_totals(struct out *out, const struct cg_names *names, const struct cg_part *part)
@@ -67,7 +69,8 @@ static void print_totals(struct out *out, const struct cg_names *names, const st
 	print_label(out, "events");
 	for (size_t event = 0; event < part->event_count; event++) {
 		out_string(out, event ? " " : "");
-		out_name(out, cg_name_text(names, part->events[event]));
+		(event || out->aligned ? out_name : out_cell)(out,
+		                                              cg_name_text(names, part->events[event]));
 	}
 	out_char(out, '\n');
 	print_label(out, "computed");
@@ -77,7 +80,7 @@ static void print_totals(struct out *out, const struct cg_names *names, const st
 	}
 	out_char(out, '\n');
 	for (size_t i = 0; i < part->header_count; i++)
-		if (declares_total(&part->headers[i]))
+		if (declares_total(part->headers[i].key))
 			print_field(out, part->headers[i].key.bytes, part->headers[i].value);
 }
 

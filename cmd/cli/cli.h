@@ -30,8 +30,12 @@ cli_fail_at(enum cg_error_kind kind, const char *file, uint64_t line, const char
 noreturn void cli_fail_errno(const char *file);
 /* The command line is wrong, or asks for what the input lacks. */
 __attribute__((format(printf, 1, 2))) noreturn void cli_fail_usage(const char *format, ...);
+/* Until it is called with NULL, usage errors are put down to this line of a file of options. */
+void cli_locate(const char *file, uint64_t line);
 void cli_warn(const struct cg_error *warning);
 __attribute__((format(printf, 1, 2))) void cli_note(const char *format, ...);
+/* Shows a line on a terminal, until the next one, a diagnostic, or NULL takes it away. */
+void cli_status(const char *text);
 /* Shows progress on a terminal, once a read has lasted a second. A NULL input takes it away. */
 void cli_progress(const char *input, uint64_t bytes);
 
@@ -75,7 +79,7 @@ struct cli_option {
 enum {
 	CLI_JSON = 1,
 	CLI_HEX = 2,
-	CLI_READS = 4,    /* --partial, --jobs, --event, --part and --thread */
+	CLI_READS = 4,    /* --partial, --jobs, --event, --part, --thread and --process */
 	CLI_FILTERS = 8,  /* --function, --exclude-function and the like */
 	CLI_RENAMES = 16, /* --rename-function and the like */
 	CLI_FOLD = 32,
@@ -119,6 +123,8 @@ struct cli {
 
 /* Handles --help, --version and mistakes by itself. */
 void cli_parse(struct cli *cli, const struct cli_tool *tool, int argc, char **argv);
+/* Fills in a struct cli from options that are not the command line. argv[0] is passed over. */
+void cli_parse_words(struct cli *cli, const struct cli_tool *tool, int argc, char **argv);
 /*
  * Gives a copy of a struct cli names, rules and caches of its own, which go with the pool. A suite
  * does this for each benchmark, after changing the copy's options; copies can work on different
@@ -161,7 +167,9 @@ cg_function cli_shown_function(struct cli *cli, cg_function function, bool stack
 struct cg_identity cli_unstacked(struct cli *cli, cg_function function, bool stacks);
 /* The function `shown`, with the mark of the stack node `node` added to its name. */
 cg_function cli_restacked(struct cli *cli, cg_function shown, cg_function node);
-/* cg_profile_view, folded and renamed as the options ask, but not filtered. To be freed. */
+/* Folds and renames a view as the options ask. Filters play no part in it. */
+void cli_adjust_view(struct cli *cli, const struct cg_profile *profile, cg_function *view);
+/* cg_profile_view, so adjusted. The caller frees it. */
 cg_function *cli_view(struct cli *cli, const struct cg_profile *profile);
 
 /*

@@ -4,24 +4,32 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "print/json.h"
+#include "cli/characters.h"
+#include "cli/cli.h"
 
-enum { PROGRESS_DELAY_MS = 1000, PROGRESS_PERIOD_MS = 100, PROGRESS_NAME_WIDTH = 40 };
+enum { PROGRESS_DELAY_MS = 1000, PROGRESS_PERIOD_MS = 100, USUAL_WIDTH = 80, LONGEST_FIELD = 4096 };
 
-/* A process has one standard error. Nothing here allocates, so running out of memory can be told.
- */
+/* A process has one standard error. */
 static struct {
 	const char *tool;
-	bool json, failing;
+	bool json, terminal, failing, status_shown;
 	void (*last_words)(void *context);
 	void *context;
-	struct out out;
-	bool progress_shown;
 	int64_t progress_due;
+	const char *file; /* where the options come from, if not the command line */
+	uint64_t line;
 } state;
+
+/* A line is written whole, and without allocating, so that running out of memory can be told. */
+struct line {
+	size_t size;
+	char bytes[4 * LONGEST_FIELD];
+};
 
 static int64_t now_ms(void)
 {
@@ -35,9 +43,14 @@ void cli_start_diagnostics(const char *tool, bool json)
 {
 	state.tool = tool;
 	state.json = json;
-	state.out.at = state.out.buffer;
-	state.out.fd = STDERR_FILENO;
-	state.progress_due = isatty(STDERR_FILENO) ? now_ms() + PROGRESS_DELAY_MS : INT64_MAX;
+	state.terminal = isatty(STDERR_FILENO);
+	state.progress_due = now_ms() + PROGRESS_DELAY_MS;
+}
+
+void cli_locate(const char *file, uint64_t line)
+{
+	state.file = file;
+	state.line = line;
 }
 
 void cli_on_failure(void (*last_words)(void *context), void *context)
@@ -46,39 +59,76 @@ void cli_on_failure(void (*last_words)(void *context), void *context)
 	state.context = context;
 }
 
-/* There is nowhere to report a failure to write here. */
-static void send(void)
+__attribute__((format(printf, 2, 3))) static void put(struct line *line, const char *format, ...)
 {
-	struct out *out = &state.out;
-	const ssize_t written = write(out->fd, out->buffer, (size_t)(out->at - out->buffer));
+	va_list arguments;
 
-	(void)written;
-	out->at = out->buffer;
+	va_start(arguments, format);
+	vsnprintf(line->bytes + line->size, sizeof line->bytes - line->size, format, arguments);
+	va_end(arguments);
+	line->size += strlen(line->bytes + line->size);
 }
 
-static void erase_progress(void)
+/* Writes at most `room` bytes. A line has at most two such fields. */
+static void put_escaped(struct line *line, const char *string, bool json, size_t room)
 {
-	if (state.progress_shown)
-		out_string(&state.out, "\r\033[K");
-	state.progress_shown = false;
+	char *const start = line->bytes + line->size;
+
+	for (struct cg_text rest = cg_text_of(string); rest.size > 0;) {
+		const char *end = put_character(line->bytes + line->size, &rest, json);
+
+		if ((size_t)(end - start) > room || end - start > LONGEST_FIELD)
+			break;
+		line->size = (size_t)(end - line->bytes);
+	}
+}
+
+static void start_line(struct line *line)
+{
+	line->size = 0;
+	if (state.status_shown) {
+		put(line, "\r\033[K");
+		state.status_shown = false;
+	}
+}
+
+/* There is nowhere to report a failure to write here. */
+static void send(const struct line *line)
+{
+	const ssize_t written = write(STDERR_FILENO, line->bytes, line->size);
+
+	(void)written;
+}
+
+void cli_status(const char *text)
+{
+	struct winsize size = {0};
+	struct line line;
+
+	if (text ? !state.terminal : !state.status_shown)
+		return;
+	start_line(&line);
+	if (text) {
+		/* No character is wider than its bytes are many. */
+		ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+		put_escaped(&line, text, false, (size.ws_col ? size.ws_col : USUAL_WIDTH) - 1U);
+		state.status_shown = true;
+	}
+	send(&line);
 }
 
 void cli_progress(const char *input, uint64_t bytes)
 {
-	if (input ? state.progress_due == INT64_MAX || now_ms() < state.progress_due
-	          : !state.progress_shown)
-		return;
-	erase_progress();
-	if (input) {
-		char *name = printable(cg_text_of(input));
+	char text[2 * USUAL_WIDTH];
 
-		shorten_path(name, PROGRESS_NAME_WIDTH);
-		out_format(&state.out, "%s: reading %s: %" PRIu64 " MB", state.tool, name, bytes / 1000000);
-		free(name);
-		state.progress_shown = true;
+	if (!input) {
+		cli_status(NULL);
+	} else if (state.terminal && now_ms() >= state.progress_due) {
+		snprintf(text, sizeof text, "%s: reading %.40s: %" PRIu64 " MB", state.tool,
+		         cg_base_name(cg_text_of(input)).bytes, bytes / 1000000);
+		cli_status(text);
 		state.progress_due = now_ms() + PROGRESS_PERIOD_MS;
 	}
-	send();
 }
 
 struct report {
@@ -89,63 +139,49 @@ struct report {
 	const char *message, *advice;
 };
 
-static struct cg_text bounded(const char *string)
+static void put_json(struct line *line, const struct report *report)
 {
-	return (struct cg_text){string, strnlen(string, 4096)};
-}
-
-static void put_json(const struct report *report)
-{
-	struct json json = {.out = &state.out};
-
-	json_open(&json, NULL, '{');
-	json_open(&json, report->level, '{');
+	put(line, "{\"%s\":{", report->level);
 	if (report->kind)
-		json_string(&json, "kind", report->kind);
-	if (report->file)
-		json_text(&json, "file", bounded(report->file));
-	else
-		json_null(&json, "file");
+		put(line, "\"kind\":\"%s\",", report->kind);
+	put(line, "\"file\":%s", report->file ? "\"" : "null");
+	if (report->file) {
+		put_escaped(line, report->file, true, SIZE_MAX);
+		put(line, "\"");
+	}
 	if (report->line)
-		json_number(&json, "line", report->line);
+		put(line, ",\"line\":\"%" PRIu64 "\"", report->line);
 	else
-		json_null(&json, "line");
-	json_key(&json, "message");
-	out_char(json.out, '"');
-	out_json_text(json.out, cg_text_of(report->message));
-	out_string(json.out, report->advice ? report->advice : "");
-	out_string(json.out, "\"}}");
+		put(line, ",\"line\":null");
+	put(line, ",\"message\":\"");
+	put_escaped(line, report->message, true, SIZE_MAX);
+	put(line, "%s\"}}\n", report->advice ? report->advice : "");
 }
 
-static void put_text(const struct report *report)
+static void put_text(struct line *line, const struct report *report)
 {
-	struct out *out = &state.out;
-
-	out_string(out, state.tool);
-	out_string(out, ": ");
+	put(line, "%s: ", state.tool);
 	if (report->file) {
-		out_name(out, bounded(report->file));
-		if (report->line) {
-			out_char(out, ':');
-			out_cost(out, report->line);
-		}
-		out_string(out, ": ");
+		put_escaped(line, report->file, false, SIZE_MAX);
+		if (report->line)
+			put(line, ":%" PRIu64, report->line);
+		put(line, ": ");
 	}
-	out_string(out, strcmp(report->level, "error") == 0 ? report->kind : report->level);
-	out_string(out, ": ");
-	out_name(out, cg_text_of(report->message));
-	out_string(out, report->advice ? report->advice : "");
+	put(line, "%s: ", strcmp(report->level, "error") == 0 ? report->kind : report->level);
+	put_escaped(line, report->message, false, SIZE_MAX);
+	put(line, "%s\n", report->advice ? report->advice : "");
 }
 
 static void tell(struct report report)
 {
-	erase_progress();
+	struct line line;
+
+	start_line(&line);
 	if (state.json)
-		put_json(&report);
+		put_json(&line, &report);
 	else
-		put_text(&report);
-	out_char(&state.out, '\n');
-	send();
+		put_text(&line, &report);
+	send(&line);
 }
 
 static noreturn void fail(struct report report)
@@ -162,8 +198,11 @@ static noreturn void fail(struct report report)
 
 noreturn void cli_fail(const struct cg_error *error)
 {
+	const bool located = error->kind == CG_ERROR_USAGE && !error->file;
+
 	fail((struct report){
-		"error", cg_error_kind_name(error->kind), error->file, error->line, error->message,
+		"error", cg_error_kind_name(error->kind), located ? state.file : error->file,
+		located ? state.line : error->line, error->message,
 		error->partial_helps ? "; --partial reads the records that are whole" : NULL});
 }
 
@@ -199,10 +238,10 @@ noreturn void cli_fail_errno(const char *file)
 
 noreturn void cli_fail_usage(const char *format, ...)
 {
-	struct cg_error error;
+	struct cg_error error = {.kind = CG_ERROR_USAGE};
 
 	FORMAT_INTO(error.message, format);
-	fail((struct report){"error", "usage", .message = error.message});
+	cli_fail(&error);
 }
 
 void cli_warn(const struct cg_error *warning)

@@ -1,12 +1,13 @@
 /* One table of options gives both the parser and --help. */
 #include <fcntl.h>
 #include <getopt.h>
-#include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "print/out.h"
+#include "cli/cli.h"
 
 enum { MOST_OPTIONS = 64, FIRST_LONG = 256, HELP_COLUMN = 30, MOST_JOBS = 1024 };
 
@@ -73,6 +74,8 @@ static void add_shared(struct parser *parser, struct cli *cli)
 	     {"part", 0, "N", "read only this part, counted from 0", .value = &parser->part}},
 		{CLI_READS,
 	     {"thread", 0, "N", "read only the parts of this thread", .value = &cli->reading.thread}},
+		{CLI_READS,
+	     {"process", 0, "PID", "read only the parts of this process", .value = &cli->reading.pid}},
 		{CLI_FOLD,
 	     {"fold", 0, NULL, "join f, f'2, f.cold, f.part.0 and the like", .flag = &cli->fold}},
 		{CLI_RENAMES,
@@ -99,35 +102,38 @@ static void add_shared(struct parser *parser, struct cli *cli)
 			parser->options[parser->count++] = shared[i].option;
 }
 
-static void print_option(struct out *out, const struct cli_option *option)
+static void print_option(FILE *file, const struct cli_option *option)
 {
-	const size_t marks = option->implied ? strlen("[=]") : strlen(" ");
-	const size_t width =
-		8 + strlen(option->name) + (option->argument ? marks + strlen(option->argument) : 0);
+	int width = option->letter ? fprintf(file, "  -%c, --%s", option->letter, option->name)
+	                           : fprintf(file, "      --%s", option->name);
 
-	if (option->letter)
-		out_format(out, "  -%c, --%s", option->letter, option->name);
-	else
-		out_format(out, "      --%s", option->name);
 	if (option->argument)
-		out_format(out, option->implied ? "[=%s]" : " %s", option->argument);
-	out_repeat(out, ' ', 1 + (width < HELP_COLUMN ? HELP_COLUMN - width : 1));
-	out_format(out, "%s\n", option->help);
+		width += fprintf(file, option->implied ? "[=%s]" : " %s", option->argument);
+	fprintf(file, "%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", option->help);
 }
 
-static noreturn void print_help(const struct parser *parser, struct out *out, int status)
+static void print_help(const struct parser *parser, FILE *file)
 {
 	const struct cli_tool *tool = parser->tool;
 
-	out_format(out, "usage: %s [OPTION...] %s\n%s\n\n", tool->name, tool->operands, tool->summary);
+	fprintf(file, "usage: %s [OPTION...] %s\n%s\n\n", tool->name, tool->operands, tool->summary);
 	for (size_t i = 0; i < parser->count; i++) {
 		if (i > 0 && i == parser->own_count)
-			out_char(out, '\n');
-		print_option(out, &parser->options[i]);
+			fputc('\n', file);
+		print_option(file, &parser->options[i]);
 	}
-	out_format(out, "\nExamples:\n%s\nSee %s(1) and cg(7).\n", tool->examples, tool->name);
-	out_close(out);
-	exit(status);
+	fprintf(file, "\nExamples:\n%s\nSee %s(1) and cg(7).\n", tool->examples, tool->name);
+}
+
+static noreturn void print_help_or_version(const struct parser *parser)
+{
+	if (parser->help)
+		print_help(parser, stdout);
+	else
+		printf("%s %s\n", parser->tool->name, CG_VERSION);
+	if (ferror(stdout) || fclose(stdout) != 0)
+		cli_fail_errno("standard output");
+	exit(STATUS_OK);
 }
 
 void cli_append(struct cli_list *list, const char *item)
@@ -153,13 +159,17 @@ static void take(const struct parser *parser, int found)
 }
 
 /* Returns the first mistake, which is told only once --json is known. */
-static char *read_options(const struct parser *parser, int argc, char **argv)
+static char *read_options(struct parser *parser, struct cli *cli, int argc, char **argv)
 {
 	struct option longs[MOST_OPTIONS + 1] = {0};
 	char letters[2 * MOST_OPTIONS + 3] = "";
 	char *end = stpcpy(letters, parser->tool->shared & CLI_COMMAND ? "+:" : ":");
 	char *mistake = NULL;
 
+	*cli = (struct cli){0};
+	add_options(parser, parser->tool->options);
+	add_shared(parser, cli);
+	optind = 0; /* getopt starts afresh */
 	for (size_t i = 0; i < parser->count; i++) {
 		const struct cli_option *option = &parser->options[i];
 		const int takes = option->implied    ? optional_argument
@@ -182,6 +192,8 @@ static char *read_options(const struct parser *parser, int argc, char **argv)
 			mistake =
 				cli_format(found == ':' ? "%s needs an argument" : "%s is not an option", given);
 	}
+	for (int i = optind; i < argc; i++)
+		cli_append(&cli->operands, argv[i]);
 	return mistake;
 }
 
@@ -233,30 +245,33 @@ void cli_parse(struct cli *cli, const struct cli_tool *tool, int argc, char **ar
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGXFSZ, SIG_IGN);
 	fill_closed_descriptors();
-	*cli = (struct cli){0};
 	cli_start_diagnostics(tool->name, false);
-	add_options(&parser, tool->options);
-	add_shared(&parser, cli);
 
-	const char *mistake = read_options(&parser, argc, argv);
+	const char *mistake = read_options(&parser, cli, argc, argv);
 	if (cli->json)
 		cli_start_diagnostics(tool->name, true);
 	if (mistake)
 		cli_fail_usage("%s; see %s --help", mistake, tool->name);
-	if (parser.help)
-		print_help(&parser, out_stdout(), STATUS_OK);
-	if (parser.version) {
-		struct out *out = out_stdout();
-
-		out_format(out, "%s %s\n", tool->name, CG_VERSION);
-		out_close(out);
-		exit(STATUS_OK);
-	}
-	if (optind == argc && (tool->shared & (CLI_NO_STDIN | CLI_COMMAND) || isatty(STDIN_FILENO)))
-		print_help(&parser, out_new(STDERR_FILENO, "standard error"), STATUS_TROUBLE);
-	if (optind == argc)
+	if (parser.help || parser.version)
+		print_help_or_version(&parser);
+	if (cli->operands.count == 0) {
+		if (tool->shared & (CLI_NO_STDIN | CLI_COMMAND) || isatty(STDIN_FILENO)) {
+			print_help(&parser, stderr);
+			exit(STATUS_TROUBLE);
+		}
 		cli_append(&cli->operands, "-");
-	for (int i = optind; i < argc; i++)
-		cli_append(&cli->operands, argv[i]);
+	}
+	settle(cli, &parser);
+}
+
+void cli_parse_words(struct cli *cli, const struct cli_tool *tool, int argc, char **argv)
+{
+	struct parser parser = {.tool = tool};
+	const char *mistake = read_options(&parser, cli, argc, argv);
+
+	if (mistake)
+		cli_fail_usage("%s", mistake);
+	if (parser.help || parser.version)
+		cli_fail_usage("help and version are for the command line");
 	settle(cli, &parser);
 }

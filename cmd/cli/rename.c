@@ -1,4 +1,5 @@
 /* --fold and --rename-*. A rule meets each name only once. */
+#include <ctype.h>
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +37,80 @@ static char *take_section(struct pool *pool, const char **rest, char delimiter)
 	return section;
 }
 
+/* What a class such as \d stands for between brackets, or NULL. */
+static const char *class_of(char letter)
+{
+	switch (letter | 0x20) {
+	case 'd':
+		return "0-9";
+	case 'w':
+		return "[:alnum:]_";
+	case 's':
+		return "[:space:]";
+	default:
+		return NULL;
+	}
+}
+
+/* The size of the [^] that opens a list, or the [:alpha:] inside one. Its ] closes no list. */
+static size_t bracket_size(const char *at, bool in_list)
+{
+	if (!in_list) {
+		const size_t size = at[1] == '^' ? 2 : 1;
+
+		return at[size] == ']' ? size + 1 : size;
+	}
+
+	const char *end = at[1] == ':' ? strstr(at + 2, ":]") : NULL;
+	return end ? (size_t)(end + 2 - at) : 1;
+}
+
+/*
+ * Valgrind's cg_diff takes Perl's or Python's expressions. This spells their \d, \w and \s as POSIX
+ * does. It returns the first of their other forms, which POSIX would silently misread, or NULL.
+ */
+static const char *translate(char *to, const char *at)
+{
+	bool in_list = false;
+
+	for (size_t size; *at; at += size) {
+		const bool escape = *at == '\\' && at[1] != '\0',
+				   negated = escape && isupper((uint8_t)at[1]);
+
+		size = *at == '['                              ? bracket_size(at, in_list)
+		       : escape && (!in_list || at[1] == '\\') ? 2
+		                                               : 1;
+		if (escape && class_of(at[1]) && !(in_list && negated)) {
+			to = stpcpy(to, in_list ? "" : negated ? "[^" : "[");
+			to = stpcpy(stpcpy(to, class_of(at[1])), in_list ? "" : "]");
+			size = 2;
+		} else if (escape ? isalpha((uint8_t)at[1]) && (in_list || (at[1] | 0x20) != 'b')
+		                  : !in_list && strchr("*+?(", *at) && at[1] == '?') {
+			return at;
+		} else {
+			to = mempcpy(to, at, size);
+			in_list = *at == '[' || (in_list && *at != ']');
+		}
+	}
+	return NULL;
+}
+
+static bool check_replacement(const struct rule *rule, const char *text, struct cg_error *error)
+{
+	for (const char *at = rule->replacement; *at && at[1]; at += *at == '\\' ? 2 : 1) {
+		const bool is_group = cg_is_digit(at[1]) && (size_t)(at[1] - '0') <= rule->regex.re_nsub;
+
+		if (*at == '\\' && cg_is_digit(at[1]) && !is_group)
+			return cli_error(error, CG_ERROR_USAGE, NULL, 0, "the rule '%s' has no group \\%c",
+			                 text, at[1]);
+		if (*at == '$' && is_group && at[1] != '0')
+			return cli_error(error, CG_ERROR_USAGE, NULL, 0,
+			                 "in the rule '%s', write \\%c for the group, or \\$ for a dollar sign",
+			                 text, at[1]);
+	}
+	return true;
+}
+
 static void release_regex(void *regex)
 {
 	regfree(regex);
@@ -53,8 +128,16 @@ static bool compile(struct pool *pool, struct rule *rule, const char *text, stru
 		                 "a rule is s/regex/text/ and perhaps the flags g and i, not '%s'", text);
 	rule->global = strchr(flags, 'g') != NULL;
 
+	char *posix = pool_allocate(pool, strlen(pattern) + 1, sizeof "[^[:alnum:]_]");
+	const char *foreign = translate(posix, pattern);
+	if (foreign)
+		return cli_error(
+			error, CG_ERROR_USAGE, NULL, 0,
+			"in the rule '%s': %.2s has no meaning here, in an extended regular expression", text,
+			foreign);
+
 	const int status =
-		regcomp(&rule->regex, pattern, REG_EXTENDED | (strchr(flags, 'i') ? REG_ICASE : 0));
+		regcomp(&rule->regex, posix, REG_EXTENDED | (strchr(flags, 'i') ? REG_ICASE : 0));
 	if (status != 0) {
 		char problem[256];
 
@@ -62,11 +145,7 @@ static bool compile(struct pool *pool, struct rule *rule, const char *text, stru
 		return cli_error(error, CG_ERROR_USAGE, NULL, 0, "in the rule '%s': %s", text, problem);
 	}
 	pool_own(pool, &rule->regex, release_regex);
-	for (const char *at = rule->replacement; (at = strchr(at, '\\')) && at[1]; at += 2)
-		if (cg_is_digit(at[1]) && (size_t)(at[1] - '0') > rule->regex.re_nsub)
-			return cli_error(error, CG_ERROR_USAGE, NULL, 0, "the rule '%s' has no group \\%c",
-			                 text, at[1]);
-	return true;
+	return check_replacement(rule, text, error);
 }
 
 static void release_cache(void *renamer)
@@ -236,14 +315,19 @@ struct cg_identity cli_unstacked(struct cli *cli, cg_function function, bool sta
 	return identity;
 }
 
-cg_function *cli_view(struct cli *cli, const struct cg_profile *profile)
+void cli_adjust_view(struct cli *cli, const struct cg_profile *profile, cg_function *view)
 {
-	cg_function *view = cli_need(cg_profile_view(profile));
-
 	if (cli->fold && !cg_fold_view(profile, view))
 		cli_fail_memory();
 	for (cg_function function = 0; has_rules(cli) && function < profile->function_count; function++)
 		if (view[function] != CG_NONE)
 			view[function] = renamed(cli, cg_function_identity(cli->names, view[function]));
+}
+
+cg_function *cli_view(struct cli *cli, const struct cg_profile *profile)
+{
+	cg_function *view = cli_need(cg_profile_view(profile));
+
+	cli_adjust_view(cli, profile, view);
 	return view;
 }

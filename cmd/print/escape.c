@@ -1,21 +1,12 @@
 /* Names are any bytes. These keep them text in a terminal and in JSON. */
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/characters.h"
 #include "print/out.h"
-#include "print/utf8.h"
 
-enum { LONGEST_ESCAPE = 16, STEP = 16 };
+enum { STEP = 16 };
 
 typedef int8_t sixteen_bytes __attribute__((vector_size(STEP)));
-
-/* Controls, what reorders or breaks a line, and the two characters that XML forbids. */
-static bool is_hidden(uint32_t c)
-{
-	return c < 0x20 || (c >= 0x7f && c <= 0x9f) || c == 0x61c || c == 0x200e || c == 0x200f ||
-	       (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) || c == 0xfffe ||
-	       c == 0xffff;
-}
 
 static inline sixteen_bytes special_in(sixteen_bytes bytes, bool json)
 {
@@ -62,27 +53,6 @@ OUT_INLINE bool copy_plain(char *to, const char *from, size_t size, bool json)
 	return (halves[0] | halves[1]) == 0;
 }
 
-/* Writes the first character of `rest` in safe form, and takes it off. */
-static char *put_character(char *at, struct cg_text *rest, bool json)
-{
-	uint32_t character;
-	const size_t valid = utf8_decode(rest->bytes, rest->size, &character);
-	const size_t size = valid ? valid : 1;
-
-	if (valid && !is_hidden(character)) {
-		if (json && (character == '"' || character == '\\'))
-			*at++ = '\\';
-		at = mempcpy(at, rest->bytes, size);
-	} else if (valid && json) {
-		at += snprintf(at, LONGEST_ESCAPE, "\\u%04x", character);
-	} else {
-		for (size_t i = 0; i < size; i++)
-			at += snprintf(at, 6, json ? "\\\\x%02x" : "\\x%02x", (uint8_t)rest->bytes[i]);
-	}
-	*rest = (struct cg_text){rest->bytes + size, rest->size - size};
-	return at;
-}
-
 static void put_slowly(struct out *out, struct cg_text rest, bool json)
 {
 	while (rest.size > 0)
@@ -102,6 +72,31 @@ OUT_INLINE void put_text(struct out *out, struct cg_text text, bool json)
 
 void out_name(struct out *out, struct cg_text name)
 {
+	put_text(out, name, false);
+}
+
+/* Objective-C's -[Class selector:], with nothing in it that a formula could use. */
+static bool is_method(struct cg_text name)
+{
+	const char *end = cg_text_find(name, "]");
+
+	for (size_t at = 0; at < name.size; at++)
+		if (strchr("!|=\"", name.bytes[at]))
+			return false;
+	return (cg_text_starts(name, "-[") || cg_text_starts(name, "+[")) && end &&
+	       cg_text_find(cg_text_between(name.bytes, end), " ");
+}
+
+void out_cell(struct out *out, struct cg_text name)
+{
+	static const bool starts_formula[256] = {
+		['='] = true, ['+'] = true, ['-'] = true, ['@'] = true, ['"'] = true, ['\''] = true};
+
+	if (name.size > 0 && starts_formula[(uint8_t)*name.bytes] && !cg_text_is(name, "-") &&
+	    !is_method(name)) {
+		out_format(out, "\\x%02x", *name.bytes);
+		name = cg_text_from(name, 1);
+	}
 	put_text(out, name, false);
 }
 

@@ -107,6 +107,9 @@ size_t format_grouped(char text[GROUPED_SIZE], cg_cost value, bool plus);
 
 /* Writes a name with each byte of a control character, or of invalid UTF-8, as \xe9. */
 void out_name(struct out *out, struct cg_text name);
+/* The same between tabs. A first byte that would start a formula in a spreadsheet is escaped too.
+ */
+void out_cell(struct out *out, struct cg_text name);
 /* The same within a JSON string, where control characters keep their value. */
 void out_json_text(struct out *out, struct cg_text text);
 /* What out_name would write, as a string to free. It is valid in XML, once & and < are escaped. */

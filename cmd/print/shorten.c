@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <wchar.h>
 
+#include "cli/characters.h"
 #include "print/out.h"
-#include "print/utf8.h"
 
 static const char ellipsis[] = "...";
 enum { ELLIPSIS = sizeof ellipsis - 1 };

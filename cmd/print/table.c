@@ -40,8 +40,10 @@ static void hold(struct table *table, struct cg_text text)
 
 static void print_header(struct table *table)
 {
-	for (size_t i = 0; i < table->column_count; i++)
-		out_format(table->out, "%c%s", i ? '\t' : '#', table->columns[i].title);
+	for (size_t i = 0; i < table->column_count; i++) {
+		out_char(table->out, i ? '\t' : '#');
+		out_cell(table->out, cg_text_of(table->columns[i].title));
+	}
 	out_char(table->out, '\n');
 	table->titled = true;
 }
@@ -70,7 +72,10 @@ void table_text(struct table *table, struct cg_text text)
 		hold(table, text);
 		return;
 	}
-	out_name(table->out, text);
+	if (table->columns[table->next_column].kind >= TABLE_WORD)
+		out_cell(table->out, text);
+	else
+		out_name(table->out, text);
 	end_cell(table);
 }
 

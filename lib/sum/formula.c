@@ -7,10 +7,11 @@ static const struct {
 	const char *name, *formula;
 } built_in[] = {
 	{"L1m", "I1mr + D1mr + D1mw"},
+	{"L2m", "I2mr + D2mr + D2mw"}, /* as Valgrind called the last level before 3.6 */
 	{"LLm", "ILmr + DLmr + DLmw"},
 	{"Bm", "Bcm + Bim"},
 	{"CEst", "Ir + 10 Bcm + 10 Bim + 10 I1mr + 10 D1mr + 10 D1mw + 20 Ge + "
-             "100 ILmr + 100 DLmr + 100 DLmw"},
+             "100 I2mr + 100 D2mr + 100 D2mw + 100 ILmr + 100 DLmr + 100 DLmw"},
 };
 
 struct expansion {
