@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#include "view/calls.h"
+#include "report/sheet.h"
 
 /* One item of --sort. */
 struct sort_key {

@@ -27,9 +27,7 @@ struct calls find_calls(struct query *query)
 	const struct sheet *sheet = &query->sheet;
 	const struct call_filter filter = {is_wanted, query};
 	struct calls calls =
-		sheet->graph->profile->detail_count == 0
-			? calls_of_edges(sheet, filter)
-			: calls_of_details(sheet, query->sites ? CALLS_BY_SITE : CALLS_BY_PAIR, filter);
+		calls_list(pool_new(), sheet, query->sites ? CALLS_BY_SITE : CALLS_BY_PAIR, filter);
 
 	if (query->floor.numerator != 0)
 		cut_at_floor(query, &calls);

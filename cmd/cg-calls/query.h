@@ -1,7 +1,7 @@
 #ifndef QUERY_H
 #define QUERY_H
 
-#include "view/calls.h"
+#include "report/sheet.h"
 
 enum { MOST_DEPTH = 1000 };
 

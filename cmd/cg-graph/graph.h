@@ -1,7 +1,7 @@
 #ifndef GRAPH_H
 #define GRAPH_H
 
-#include "view/calls.h"
+#include "report/sheet.h"
 
 /* What the command line asks for. Pictures and stacks show the first event. */
 struct request {

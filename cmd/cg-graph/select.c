@@ -184,7 +184,7 @@ struct selection select_graph(const struct request *request, struct out *out)
 	for (uint32_t i = 0; i < selection->node_count; i++)
 		chooser.main_edge[selection->nodes[i].item] =
 			main_edge_to(selection, selection->nodes[i].item);
-	selection->calls =
-		calls_of_edges(&selection->sheet, (struct call_filter){keeps_call, &chooser});
+	selection->calls = calls_list(pool_new(), &selection->sheet, CALLS_BY_PAIR,
+	                              (struct call_filter){keeps_call, &chooser});
 	return *selection;
 }

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "totals.h"
-#include "view/calls.h"
+#include "report/sheet.h"
 
 #define LOOKAHEAD ((size_t)6)
 #define CACHE_LINE ((size_t)64)

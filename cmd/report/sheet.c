@@ -1,9 +1,9 @@
 /* Shows functions and their calls, as rows of a table and as JSON. */
+#include "report/sheet.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "view/calls.h"
 
 enum { PLACES_PER_ROW = 6 };
 
@@ -29,11 +29,6 @@ const char *format_note(char note[NOTE_SIZE], uint32_t flags, uint32_t cycle)
 		}
 	}
 	return note;
-}
-
-uint32_t call_flags(const struct sheet *sheet, const struct call *call, uint32_t node)
-{
-	return call->flags | (sheet->graph->nodes[node].flags & CG_IN_CYCLE);
 }
 
 /* Costs */
@@ -69,7 +64,7 @@ void sheet_costs(const struct sheet *sheet, struct table *table, const cg_cost *
 			table_prefix(table, "~");
 		table_number(table, costs[event]);
 		if (sheet->percents)
-			table_percent(table, costs[event], sheet->graph->profile->total[event]);
+			table_percent(table, costs[event], sheet->graph->share_bases[event]);
 	}
 }
 

@@ -38,6 +38,11 @@ struct cg_record call_site(const struct sheet *sheet, const struct call *call)
 	return site;
 }
 
+uint32_t call_flags(const struct sheet *sheet, const struct call *call, uint32_t node)
+{
+	return call->flags | (sheet->graph->nodes[node].flags & CG_IN_CYCLE);
+}
+
 /* Ranking */
 
 int compare_nodes(uint32_t a, uint32_t b, void *sheet)
@@ -81,11 +86,11 @@ static int break_tie(uint32_t a, uint32_t b, void *context)
 	return order || x->detail == CG_NONE ? order : compare_sites(&ranking->sheet, x, y);
 }
 
-static struct calls ranked(const struct sheet *sheet, struct calls calls)
+static struct calls ranked(struct pool *pool, const struct sheet *sheet, struct calls calls)
 {
 	const cg_cost last = -((cg_cost)1 << 126);
 	struct cli_ranked *order = cli_allocate(calls.count, sizeof *order);
-	struct call *items = cli_allocate(calls.count, sizeof *items);
+	struct call *items = pool_allocate(pool, calls.count, sizeof *items);
 
 	for (uint32_t i = 0; i < calls.count; i++) {
 		const struct call *call = &calls.items[i];
@@ -109,7 +114,8 @@ static void append(struct calls *calls, struct call call)
 	calls->items[calls->count++] = call;
 }
 
-struct calls calls_of_edges(const struct sheet *sheet, struct call_filter filter)
+static struct calls calls_of_edges(struct pool *pool, const struct sheet *sheet,
+                                   struct call_filter filter)
 {
 	struct calls calls = {0};
 
@@ -119,7 +125,7 @@ struct calls calls_of_edges(const struct sheet *sheet, struct call_filter filter
 		if (filter.keeps(&call, filter.context))
 			append(&calls, call);
 	}
-	return ranked(sheet, calls);
+	return ranked(pool, sheet, calls);
 }
 
 /* Call sites */
@@ -146,7 +152,7 @@ static size_t make_key(const struct sheet *sheet, enum call_grouping grouping,
 }
 
 /* False for a detail that is no call between two of the graph's nodes. */
-static bool call_of_detail(const struct sheet *sheet, const struct cg_record *detail,
+static bool edge_of_detail(const struct sheet *sheet, const struct cg_record *detail,
                            uint32_t index, struct call *call)
 {
 	const struct cg_graph *graph = sheet->graph;
@@ -167,12 +173,25 @@ static bool call_of_detail(const struct sheet *sheet, const struct cg_record *de
 	return true;
 }
 
-/*
- * As on an edge, the cost is that of the outermost calls: those with fewest of the `inner` flags,
- * since the others happen inside them.
- */
-static void merge(const struct sheet *sheet, uint32_t inner, struct call *sum, cg_cost *costs,
-                  const struct call *call)
+/* Whether one end is the other's cold part, or both are that of one function. */
+static bool is_jump(const struct sheet *sheet, const struct call *call)
+{
+	struct cg_names *names = sheet->cli->names;
+	const cg_name from = identity_of(sheet, call->caller).name;
+	const cg_name to = identity_of(sheet, call->callee).name;
+
+	return (cg_is_cold(cg_name_text(names, from)) || cg_is_cold(cg_name_text(names, to))) &&
+	       cli_need_number(cg_fold_name(names, from)) == cli_need_number(cg_fold_name(names, to));
+}
+
+bool call_of_detail(const struct sheet *sheet, const struct cg_record *detail, uint32_t index,
+                    struct call *call)
+{
+	return edge_of_detail(sheet, detail, index, call) && !is_jump(sheet, call);
+}
+
+void call_merge(const struct sheet *sheet, uint32_t inner, struct call *sum, cg_cost *costs,
+                const struct call *call)
 {
 	const size_t events = sheet->graph->profile->event_count;
 	const int order = sum->detail == call->detail ? 0 : compare_sites(sheet, call, sum);
@@ -188,8 +207,8 @@ static void merge(const struct sheet *sheet, uint32_t inner, struct call *sum, c
 		cg_add_costs(costs, call->costs, events);
 }
 
-struct calls calls_of_details(const struct sheet *sheet, enum call_grouping grouping,
-                              struct call_filter filter)
+static struct calls sum_details(struct pool *pool, const struct sheet *sheet,
+                                enum call_grouping grouping, struct call_filter filter)
 {
 	const struct cg_profile *profile = sheet->graph->profile;
 	const uint32_t inner = CG_REPEATED | (grouping == CALLS_BY_LINE ? CALL_INFLATED : 0);
@@ -198,19 +217,19 @@ struct calls calls_of_details(const struct sheet *sheet, enum call_grouping grou
 	uint64_t key[MOST_KEY_WORDS];
 	const size_t words = make_key(sheet, grouping, &call, &(struct cg_record){0}, key);
 	struct cg_table *sums =
-		cli_need(cg_table_new(words * sizeof *key, profile->event_count * sizeof(cg_cost)));
+		pool_table(pool, words * sizeof *key, profile->event_count * sizeof(cg_cost));
 
 	for (uint32_t i = 0; i < profile->detail_count; i++) {
 		const struct cg_record detail = cg_profile_detail(profile, i);
 
-		if (!call_of_detail(sheet, &detail, i, &call) || !filter.keeps(&call, filter.context))
+		if (!edge_of_detail(sheet, &detail, i, &call) || !filter.keeps(&call, filter.context))
 			continue;
 		make_key(sheet, grouping, &call, &detail, key);
 
 		const uint32_t row = cli_need_number(cg_table_add(sums, key));
 		if (row >= calls.count)
 			append(&calls, (struct call){call.caller, call.callee, call.flags, i});
-		merge(sheet, inner, &calls.items[row], cg_table_value(sums, row), &call);
+		call_merge(sheet, inner, &calls.items[row], cg_table_value(sums, row), &call);
 	}
 	for (uint32_t row = 0; row < calls.count; row++) {
 		struct call *sum = &calls.items[row];
@@ -219,15 +238,24 @@ struct calls calls_of_details(const struct sheet *sheet, enum call_grouping grou
 		sum->flags |= cg_graph_cap(sheet->graph, cg_table_value(sums, row));
 		sum->flags |= grouping == CALLS_BY_LINE ? 0 : inflation(sheet, sum);
 	}
-	return ranked(sheet, calls);
+	return ranked(pool, sheet, calls);
 }
 
-struct neighbours neighbours_of(const struct sheet *sheet, const struct calls *calls,
-                                enum direction direction)
+struct calls calls_list(struct pool *pool, const struct sheet *sheet, enum call_grouping grouping,
+                        struct call_filter filter)
+{
+	return sheet->graph->profile->detail_count == 0 ? calls_of_edges(pool, sheet, filter)
+	                                                : sum_details(pool, sheet, grouping, filter);
+}
+
+/* Around functions */
+
+struct neighbours neighbours_new(struct pool *pool, const struct sheet *sheet,
+                                 const struct calls *calls, enum direction direction)
 {
 	const uint32_t nodes = sheet->graph->node_count;
-	struct neighbours neighbours = {calls, direction, cli_allocate(nodes, sizeof(uint32_t)),
-	                                cli_allocate(calls->count, sizeof(uint32_t))};
+	struct neighbours neighbours = {calls, direction, pool_allocate(pool, nodes, sizeof(uint32_t)),
+	                                pool_allocate(pool, calls->count, sizeof(uint32_t))};
 
 	for (uint32_t node = 0; node < nodes; node++)
 		neighbours.first[node] = CG_NONE;
@@ -238,4 +266,83 @@ struct neighbours neighbours_of(const struct sheet *sheet, const struct calls *c
 		neighbours.first[node] = i;
 	}
 	return neighbours;
+}
+
+struct around {
+	uint32_t node;
+	enum direction direction;
+};
+
+static bool is_around(const struct call *call, void *context)
+{
+	const struct around *around = context;
+
+	return call_end(call, around->direction == CALLERS ? CALLEES : CALLERS) == around->node;
+}
+
+static struct calls calls_of_node(struct pool *pool, const struct sheet *sheet,
+                                  struct around around, bool sites)
+{
+	const struct cg_graph *graph = sheet->graph;
+	const uint32_t *first = around.direction == CALLERS ? graph->first_in : graph->first_out;
+	struct calls calls = {0};
+
+	if (around.node == CG_NONE)
+		return calls;
+	if (sites)
+		return calls_list(pool, sheet, CALLS_BY_PAIR, (struct call_filter){is_around, &around});
+	for (uint32_t at = first[around.node]; at < first[around.node + 1]; at++)
+		append(&calls, call_of_edge(sheet, around.direction == CALLERS ? graph->incoming[at] : at));
+	return ranked(pool, sheet, calls);
+}
+
+static cg_cost telling_cost(const struct call *call, size_t event)
+{
+	return call && !(call->flags & CALL_INFLATED) ? call->costs[event] : 0;
+}
+
+cg_cost call_change(const struct paired_call *call, size_t event)
+{
+	return telling_cost(call->sides[AFTER], event) - telling_cost(call->sides[BEFORE], event);
+}
+
+static int compare_changes(const void *a, const void *b, void *context)
+{
+	const struct sheet *sheet = context;
+	const struct paired_call *x = a, *y = b;
+	const cg_cost first = cg_magnitude(call_change(x, sheet->key));
+	const cg_cost second = cg_magnitude(call_change(y, sheet->key));
+
+	if (first != second)
+		return first > second ? -1 : 1;
+	return cg_function_compare(sheet->cli->names, x->function, y->function);
+}
+
+struct paired_calls calls_around(struct pool *pool, const struct sheet *before,
+                                 const struct sheet *after, cg_function function,
+                                 enum direction direction, bool sites)
+{
+	struct cg_table *rows = pool_table(pool, sizeof function, sizeof(struct paired_call));
+	struct sheet sheet = *after;
+
+	for (size_t side = before ? BEFORE : AFTER; side < SIDES; side++) {
+		const struct sheet *own = side == BEFORE ? before : after;
+		const struct around around = {cg_graph_find(own->graph, function), direction};
+		const struct calls calls = calls_of_node(pool, own, around, sites);
+
+		for (uint32_t i = 0; i < calls.count; i++) {
+			const cg_function other =
+				own->graph->nodes[call_end(&calls.items[i], direction)].function;
+			struct paired_call *row =
+				cg_table_value(rows, cli_need_number(cg_table_add(rows, &other)));
+
+			row->function = other;
+			row->sides[side] = &calls.items[i];
+		}
+	}
+
+	const struct paired_calls paired = {cg_table_value(rows, 0), cg_table_count(rows)};
+	if (before && paired.count > 1)
+		qsort_r(paired.items, paired.count, sizeof *paired.items, compare_changes, &sheet);
+	return paired;
 }

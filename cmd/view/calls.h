@@ -1,14 +1,15 @@
-/* Ranked lists of calls (calls.c), and how they are shown around a function (sheet.c). */
-#ifndef CLI_CALLS_H
-#define CLI_CALLS_H
+/* Ranked lists of calls: all that a filter keeps, or those around one function. */
+#ifndef VIEW_CALLS_H
+#define VIEW_CALLS_H
 
-#include "print/json.h"
-#include "print/table.h"
+#include "cli/cli.h"
+#include "cli/pool.h"
+#include "view/patch.h"
 
 /* These join the flags of a graph. */
 enum {
 	CALL_INFLATED = 1 << 8, /* repeated so that its cost says nothing: people see only its count */
-	CALL_ESTIMATED = 1 << 9,
+	CALL_ESTIMATED = CG_ESTIMATED,
 	CALL_MANY_SITES = 1 << 10
 };
 
@@ -25,7 +26,7 @@ struct calls {
 	uint32_t count;
 };
 
-enum direction { CALLERS, CALLEES, DIRECTIONS };
+enum direction { CALLERS = CG_CALLERS, CALLEES = CG_CALLEES, DIRECTIONS };
 
 /* The node that a call leads to in this direction. */
 static inline uint32_t call_end(const struct call *call, enum direction direction)
@@ -37,9 +38,9 @@ static inline uint32_t call_end(const struct call *call, enum direction directio
 struct sheet {
 	struct cli *cli;
 	const struct cg_graph *graph;
-	struct out *out;
-	size_t events; /* the first so many are shown */
-	size_t key;    /* the event to rank by */
+	struct out *out; /* only the printers need it */
+	size_t events;   /* the first so many are shown */
+	size_t key;      /* the event to rank by */
 	bool percents;
 	bool lines; /* places are call sites, which a narrow terminal must not lose */
 };
@@ -59,8 +60,6 @@ static inline struct cg_identity identity_of(const struct sheet *sheet, uint32_t
 	return cg_function_identity(sheet->cli->names, sheet->graph->nodes[node].function);
 }
 
-/* calls.c */
-
 enum call_grouping {
 	CALLS_BY_PAIR, /* of caller and callee */
 	CALLS_BY_SITE, /* and by all that the details tell apart */
@@ -72,12 +71,24 @@ struct call_filter {
 	void *context;
 };
 
+/* From the profile's details if it has any, and else from the graph's edges, which lack sites. */
+struct calls calls_list(struct pool *pool, const struct sheet *sheet, enum call_grouping grouping,
+                        struct call_filter filter);
+
 struct call call_of_edge(const struct sheet *sheet, uint32_t edge);
-struct calls calls_of_edges(const struct sheet *sheet, struct call_filter filter);
-struct calls calls_of_details(const struct sheet *sheet, enum call_grouping grouping,
-                              struct call_filter filter);
+/* False for a detail that is no call, as a jump to a cold part or back is not, folded or not. */
+bool call_of_detail(const struct sheet *sheet, const struct cg_record *detail, uint32_t index,
+                    struct call *call);
+/*
+ * Adds a call to a sum whose row is `costs`. As on an edge, the cost is that of the outermost
+ * calls: those with fewest of the `inner` flags, since the others happen inside them.
+ */
+void call_merge(const struct sheet *sheet, uint32_t inner, struct call *sum, cg_cost *costs,
+                const struct call *call);
 /* The call's detail, with its source file as shown. */
 struct cg_record call_site(const struct sheet *sheet, const struct call *call);
+/* The flags of a call, and CG_IN_CYCLE if the node that it is shown by is a member of one. */
+uint32_t call_flags(const struct sheet *sheet, const struct call *call, uint32_t node);
 /* A tie-breaker for cli_rank, whose items are nodes and whose context is a sheet. */
 int compare_nodes(uint32_t a, uint32_t b, void *sheet);
 
@@ -89,60 +100,32 @@ struct neighbours {
 	uint32_t *next;  /* by call */
 };
 
-struct neighbours neighbours_of(const struct sheet *sheet, const struct calls *calls,
-                                enum direction direction);
+struct neighbours neighbours_new(struct pool *pool, const struct sheet *sheet,
+                                 const struct calls *calls, enum direction direction);
 
-/* sheet.c */
-
-enum { NOTE_SIZE = 64 };
-
-/* Such as "cycle 2, repeated". `cycle` is that of a node, and counts only with CG_IN_CYCLE. */
-const char *format_note(char note[NOTE_SIZE], uint32_t flags, uint32_t cycle);
-/* The flags of a call, and CG_IN_CYCLE if the node that it is shown by is a member of one. */
-uint32_t call_flags(const struct sheet *sheet, const struct call *call, uint32_t node);
-
-void sheet_cost_columns(const struct sheet *sheet, struct table *table);
-/* `costs` is NULL where there is no figure. */
-void sheet_costs(const struct sheet *sheet, struct table *table, const cg_cost *costs,
-                 uint32_t flags);
-/* People see no count of 0, and so no such column in a profile made from samples. */
-void sheet_count(struct table *table, cg_cost count);
-
-/* What a row for people is about. */
-struct subject {
-	const char *prefix, *style; /* optional */
-	const char *label;          /* stands in for the node's name and place */
-	uint32_t node, flags;
-	const struct call *call; /* if it has a site, that is the place */
+/* A caller or callee, and the call on each side that has it. */
+struct paired_call {
+	cg_function function; /* as shown */
+	const struct call *sides[SIDES];
 };
 
-void sheet_subject_columns(const struct sheet *sheet, struct table *table);
-void sheet_subject(const struct sheet *sheet, struct table *table, struct subject subject);
-
-/* A function between its callers and its callees. */
-struct block {
-	const struct neighbours *sides[DIRECTIONS]; /* NULL leaves a side out */
-	size_t most;                                /* rows on each side */
-	bool by_self;                               /* its own row holds its self cost */
+struct paired_calls {
+	struct paired_call *items;
+	uint32_t count;
 };
 
-/* A table of costs, calls and subjects, and what goes in it. */
-struct table *sheet_table(const struct sheet *sheet);
-void sheet_row(const struct sheet *sheet, struct table *table, const cg_cost *costs, cg_cost count,
-               struct subject subject);
-/* The cycle that the node is a member of, as a whole. */
-void sheet_cycle(const struct sheet *sheet, struct table *table, uint32_t node, const char *prefix);
-void sheet_block(const struct sheet *sheet, struct table *table, const struct block *block,
-                 uint32_t node, const cg_cost *self);
+/*
+ * The callers or callees of a function, which either side may lack. They are ranked by cost, or by
+ * the size of the change if `before` is not NULL. With `sites`, each has its first site.
+ */
+struct paired_calls calls_around(struct pool *pool, const struct sheet *before,
+                                 const struct sheet *after, cg_function function,
+                                 enum direction direction, bool sites);
+/* AFTER's cost less BEFORE's. A missing or inflated call counts as 0. */
+cg_cost call_change(const struct paired_call *call, size_t event);
 
-void json_sheet_costs(struct json *json, const struct sheet *sheet, const char *key,
-                      const cg_cost *costs);
-void json_note(struct json *json, uint32_t flags, uint32_t cycle);
-/* The keys count and inclusive, and the flags. */
-void json_call_figures(struct json *json, const struct sheet *sheet, const struct call *call);
-/* The keys inclusive and calls, and the flags. */
-void json_node_figures(struct json *json, const struct sheet *sheet, uint32_t node);
-/* The key cycles, if the graph has any. */
-void json_all_cycles(struct json *json, const struct sheet *sheet);
+/* These leak, and go once cg-annotate has moved. */
+#define calls_of_details(...) calls_list(pool_new(), __VA_ARGS__)
+#define neighbours_of(...) neighbours_new(pool_new(), __VA_ARGS__)
 
 #endif

@@ -160,7 +160,7 @@ bool cg_graph_reenters(const struct cg_graph *graph, struct cg_arc arc)
 
 	if (builder->node_of[arc.caller] == builder->node_of[arc.callee] || traits & CG_REENTRY)
 		return true;
-	if (builder->stacks_known)
+	if (builder->graph.stacks_known)
 		return !(traits & CG_ENTRY);
 	return !cg_is_exact(builder, arc.callee) &&
 	       builder->components.of[arc.caller] == builder->components.of[arc.callee];
@@ -287,6 +287,10 @@ struct cg_graph *cg_graph_new(const struct cg_profile *profile, const cg_functio
 		cg_graph_free(graph);
 		return NULL;
 	}
+	for (size_t event = 0; event < builder->events; event++)
+		builder->share_bases[event] =
+			builder->capped[event] ? profile->total[event] : cg_share_base(profile, event);
+	graph->share_bases = builder->share_bases;
 	graph->node_of = builder->node_of;
 	graph->nodes = builder->nodes;
 	graph->self = builder->self;

@@ -48,8 +48,8 @@ struct cg_builder {
 	const struct cg_profile *profile;
 	size_t events;
 	bool marked, from_report;
-	bool stacks_known;          /* a forest in which no callee is also a root */
 	bool capped[CG_MAX_EVENTS]; /* whether an event's figures are held to the total */
+	cg_cost share_bases[CG_MAX_EVENTS];
 
 	/* The profile's own functions and arcs. Hidden ones have no node and are in no bucket. */
 	uint32_t *node_of;
@@ -73,6 +73,8 @@ bool cg_same_symbol(const struct cg_builder *builder, cg_function a, cg_function
 bool cg_is_exact(const struct cg_builder *builder, cg_function function);
 /* CG_WRAPPED if one of these call costs wrapped, else 0. */
 uint32_t cg_wrap_flag(const struct cg_builder *builder, const cg_cost *costs);
+/* Sets each function's self cost and calls, less the calls to it. */
+void cg_find_surplus(const struct cg_profile *profile, size_t event, cg_cost *surplus);
 bool cg_find_entries(struct cg_builder *builder);
 bool cg_find_inclusive(struct cg_builder *builder);
 

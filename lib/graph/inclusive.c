@@ -144,7 +144,7 @@ static void sum_node(struct cg_builder *builder, struct reach *reach, uint32_t n
 {
 	const bool on_cycle = cg_on_cycle(&builder->node_components, node);
 	const bool by_entries =
-		on_cycle && (builder->stacks_known || !entries_overlap(builder, reach, node));
+		on_cycle && (builder->graph.stacks_known || !entries_overlap(builder, reach, node));
 
 	builder->nodes[node].flags |=
 		(on_cycle && !by_entries ? CG_IN_CYCLE : 0) |

@@ -74,21 +74,26 @@ static void find_in_node(struct cg_builder *builder, const cg_function *members,
 	}
 }
 
-static void find_roots_by(struct cg_builder *builder, size_t event, cg_cost *surplus)
+void cg_find_surplus(const struct cg_profile *profile, size_t event, cg_cost *surplus)
 {
-	const struct cg_profile *profile = builder->profile;
+	const size_t events = profile->event_count;
 
 	for (cg_function function = 0; function < profile->function_count; function++)
-		surplus[function] = profile->self[function * builder->events + event];
+		surplus[function] = profile->self[function * events + event];
 	for (uint32_t i = 0; i < profile->arc_count; i++) {
-		surplus[profile->arcs[i].caller] += profile->arc_costs[i * builder->events + event];
-		surplus[profile->arcs[i].callee] -= profile->arc_costs[i * builder->events + event];
+		surplus[profile->arcs[i].caller] += profile->arc_costs[i * events + event];
+		surplus[profile->arcs[i].callee] -= profile->arc_costs[i * events + event];
 	}
-	for (cg_function function = 0; function < profile->function_count; function++) {
+}
+
+static void find_roots_by(struct cg_builder *builder, size_t event, cg_cost *surplus)
+{
+	cg_find_surplus(builder->profile, event, surplus);
+	for (cg_function function = 0; function < builder->profile->function_count; function++) {
 		if (surplus[function] > 0 &&
 		    builder->traits[function] & (CG_CALLED_FROM_INSIDE | CG_CALLED_FROM_OUTSIDE)) {
 			builder->traits[function] |= CG_ALSO_ROOT;
-			builder->stacks_known = false;
+			builder->graph.stacks_known = false;
 		}
 	}
 }
@@ -98,8 +103,10 @@ static bool find_called_roots(struct cg_builder *builder)
 {
 	const uint32_t count = builder->profile->function_count;
 
-	builder->stacks_known = builder->graph.forest;
-	if (builder->graph.node_count == builder->members.first[builder->graph.node_count])
+	builder->graph.stacks_known = builder->graph.forest;
+	if (builder->graph.forest
+	        ? builder->profile->stacks
+	        : builder->graph.node_count == builder->members.first[builder->graph.node_count])
 		return true;
 
 	cg_cost *surplus = cg_allocate(count, sizeof *surplus);
@@ -117,7 +124,7 @@ bool cg_find_entries(struct cg_builder *builder)
 
 	if (!find_called_roots(builder))
 		return false;
-	if (builder->stacks_known)
+	if (builder->graph.stacks_known)
 		return find_in_forest(builder);
 	for (uint32_t node = 0; node < builder->graph.node_count; node++)
 		find_in_node(builder, members->items + members->first[node],

@@ -48,6 +48,9 @@ struct cg_graph {
 	uint32_t cycle_count;
 	const struct cg_cycle *cycles;
 	const cg_cost *cycle_self, *cycle_inclusive;
+
+	bool stacks_known;          /* each function stands for one stack, so a tree is exact */
+	const cg_cost *share_bases; /* cg_share_base of each event */
 };
 
 /* The profile, read with `arcs`, must outlive the graph. A NULL view keeps all functions apart. */
@@ -61,3 +64,88 @@ bool cg_graph_is_internal(const struct cg_graph *graph, struct cg_arc arc);
 bool cg_graph_reenters(const struct cg_graph *graph, struct cg_arc arc);
 /* Caps a row of call costs as the graph does its own. Returns CG_WRAPPED and CG_CAPPED flags. */
 uint32_t cg_graph_cap(const struct cg_graph *graph, cg_cost *costs);
+
+/* The node that is shown as this function, or CG_NONE. It takes a pass over the nodes. */
+uint32_t cg_graph_find(const struct cg_graph *graph, cg_function function);
+
+/* Reach */
+
+enum cg_direction { CG_CALLERS, CG_CALLEES };
+
+/*
+ * Sets reached[node] for all that the nodes already set lead to. The search does not go on from a
+ * node that it finds unless passable[node], or `passable` is NULL. False means that memory ran out.
+ */
+bool cg_graph_reach(const struct cg_graph *graph, enum cg_direction direction, const bool *passable,
+                    bool *reached);
+/*
+ * Adds to a row what the chosen nodes cost beyond the calls to them. A thread is such a cost:
+ * Callgrind charges it to clone, but not to the call of clone that started it.
+ */
+bool cg_graph_add_uncalled(const struct cg_graph *graph, const bool *chosen, cg_cost *costs);
+
+/*
+ * Stacks that are given one by one, with each common start stored once. Frame 0 is the parent of
+ * the outermost frames, and the others are numbered in order of first use. A key is the caller's.
+ */
+
+struct cg_stack_frame {
+	uint32_t parent, key;
+};
+
+/* Read-only. Adding a frame can move the others. */
+struct cg_stacks {
+	uint32_t count;
+	const struct cg_stack_frame *frames;
+};
+
+struct cg_stacks *cg_stacks_new(void);
+void cg_stacks_free(struct cg_stacks *stacks);
+/* Finds or makes the frame with this key under `parent`. */
+uint32_t cg_stacks_add(struct cg_stacks *stacks, uint32_t parent, uint32_t key);
+
+/*
+ * The tree of stacks, expanded on demand. Where the profile holds no stacks, it guesses how a cost
+ * divides among paths; cg-calls(1) says how, and which sums hold all the same.
+ */
+
+struct cg_tree;
+
+enum { CG_ESTIMATED = 32 }; /* joins the flags of a graph */
+
+struct cg_tree_options {
+	size_t first_event, event_count; /* the events of its rows */
+	const bool *counted;             /* by node: whose self cost counts; NULL for all */
+};
+
+/* A function on one path. */
+struct cg_branch {
+	uint32_t node;
+	uint32_t flags; /* CG_ESTIMATED, CG_REPEATED and CG_IN_CYCLE */
+	cg_cost calls;
+	const cg_cost *costs;
+	uint32_t part_count; /* these two are the tree's own */
+	const struct cg_branch_part *parts;
+};
+
+/* Read-only. The costs of the items and `own` sum to those of the branch that was expanded. */
+struct cg_branches {
+	uint32_t count;
+	const struct cg_branch *items;
+	const cg_cost *own; /* its self cost; or, among callers, what has no caller */
+};
+
+/* The graph must outlive the tree. */
+struct cg_tree *cg_tree_new(const struct cg_graph *graph, const struct cg_tree_options *options);
+void cg_tree_free(struct cg_tree *tree);
+/*
+ * Where a tree starts: at the inclusive costs of `count` nodes, less what lies under another of
+ * them. With no nodes, the roots cover the run: by what has no caller or, for a tree of callers, by
+ * self costs.
+ */
+struct cg_branches *cg_tree_roots(struct cg_tree *tree, enum cg_direction direction,
+                                  const uint32_t *nodes, uint32_t count);
+/* The branch's list must still exist, and the direction be that of its root. */
+struct cg_branches *cg_tree_expand(struct cg_tree *tree, enum cg_direction direction,
+                                   const struct cg_branch *branch);
+void cg_branches_free(struct cg_branches *branches);
