@@ -2,6 +2,7 @@
 #include "view/calls.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* As gprof does, we show people no cost for a call that stays inside a recursion. */
 static uint32_t inflation(const struct sheet *sheet, const struct call *call)
