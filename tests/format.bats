@@ -317,6 +317,24 @@ truncated() {
 	truncated 5 'cmd: app\nevents: Ir\nfn=f\n1 5\n2 12'
 }
 
+@test "no cut passes in a file that says it ends in totals:, even between its parts" {
+	part=('cmd: app' 'desc: Format: cg 2, ends in totals' 'events: Ir' 'fn=f' '1 15')
+	profile "${part[@]}" '# another part follows' 'totals: 15' "${part[@]}" 'totals: 15'
+	same "$(cg-totals --sum in 2>&1)" 30
+	for lines in {3..12}; do
+		head -n "$lines" in >cut
+		fails_with truncated cg-totals cut
+	done
+	head -n 7 in >cut
+	fails_with 'ends before its last part' cg-totals cut
+	same "$(cg-totals --partial --sum cut)" 15
+	head -c -2 in >cut
+	fails_with truncated cg-totals cut
+	refused '6: syntax' "${part[@]}" 'totals: 16'
+	profile 'events: Ir' 'fn=f' '1 15' '# another part follows' 'totals: 15'
+	same "$(cg-totals --sum in 2>&1)" 15
+}
+
 @test "a missing final newline alone proves nothing" {
 	same "$(printf 'events: Ir\nfn=f\n1 5' | cg-totals --sum 2>&1)" 5
 	same "$(printf 'cmd: app\nevents: Ir\nfn=f\n1 5\n' | cg-totals --sum 2>&1)" 5

@@ -231,7 +231,7 @@ static bool seek_source_line(struct cg_reader *reader, enum cg_kind kind)
 	const uint32_t found = cg_next_kind(reader);
 	if (found == CG_LINE_COST)
 		return true;
-	if (found == CG_LINE_END || found == CG_LINE_NEW_RUN) {
+	if (found == CG_LINE_END || found == CG_LINE_NEW_PROFILE) {
 		reader->file.cut = kind == CG_CALL ? "ends inside a call" : "ends inside a jump";
 		return false;
 	}

@@ -66,6 +66,8 @@ void cg_start_head(struct cg_reader *reader)
 
 	drop_headers(head);
 	*head = (struct cg_head){.texts = head->texts, .headers = head->headers};
+	head->ends_in_totals = reader->file.owes_part;
+	reader->file.owes_part = false;
 	reader->part = (struct cg_part){
 		.index = reader->parts_seen++,
 		.input = cg_input_label(&reader->pipeline.input, reader->block->input),
@@ -282,6 +284,7 @@ static bool interpret(struct cg_reader *reader, struct cg_text key, struct cg_te
 	if (cg_text_is(key, "thread"))
 		reader->part.thread = value;
 	reader->part.stacks |= cg_text_is(key, "desc") && cg_text_is(value, CG_STACKS_HEADER);
+	reader->head.ends_in_totals |= cg_text_is(key, "desc") && cg_text_is(value, CG_FORMAT_HEADER);
 	reader->head.has_desc |= cg_text_is(key, "desc");
 	reader->head.has_summary |= cg_text_is(key, "summary");
 	reader->head.has_totals |= is_totals(key);

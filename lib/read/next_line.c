@@ -1,7 +1,7 @@
 /* Moves the reader from block to block, and decides whether a last line is whole. */
 #include "read/reader.h"
 
-void cg_start_run(struct cg_file *file)
+void cg_start_profile(struct cg_file *file)
 {
 	file->creator.count = file->command.count = file->pid.count = 0;
 	file->producer = CG_UNNAMED;
@@ -10,11 +10,11 @@ void cg_start_run(struct cg_file *file)
 
 static void start_file(struct cg_file *file)
 {
-	cg_start_run(file);
+	cg_start_profile(file);
 	for (size_t space = 0; space < CG_ID_SPACES; space++)
 		cg_forget_ids(&file->ids[space]);
 	file->lines_before = file->bytes = file->expanded_bytes = file->opening_size = 0;
-	file->has_events = file->warned_of_ids = false;
+	file->has_events = file->warned_of_ids = file->owes_part = false;
 }
 
 static void note_opening(struct cg_file *file, const struct cg_block *block)
@@ -105,7 +105,9 @@ bool cg_seek_line(struct cg_reader *reader)
 	for (;;) {
 		const uint32_t kind = cg_next_kind(reader);
 
-		if (kind == CG_LINE_BLANK)
+		reader->file.owes_part |= kind == CG_LINE_MORE_PARTS && reader->phase != CG_BETWEEN_PARTS &&
+		                          reader->head.ends_in_totals;
+		if (kind == CG_LINE_BLANK || kind == CG_LINE_MORE_PARTS)
 			reader->at++;
 		else if (kind == CG_LINE_UNENDED)
 			judge_unended_line(reader);

@@ -172,6 +172,8 @@ static bool check_part(struct cg_reader *reader)
 	if (!cut && cg_next_kind(reader) == CG_LINE_END && !reader->head.has_totals &&
 	    !reader->head.has_summary && cg_callee_is_named(&reader->body))
 		cut = "ends inside a call";
+	if (!cut && cg_next_kind(reader) == CG_LINE_END && reader->file.owes_part)
+		cut = "ends before its last part";
 	reader->file.cut = NULL;
 	if (!cut)
 		return cg_check_totals(reader);
@@ -311,14 +313,14 @@ static enum cg_item step(struct cg_reader *reader)
 		return NO_ITEM;
 
 	const uint32_t kind = reader->block ? cg_next_kind(reader) : CG_LINE_END;
-	if (kind != CG_LINE_END && kind != CG_LINE_NEW_RUN)
+	if (kind != CG_LINE_END && kind != CG_LINE_NEW_PROFILE)
 		return take_line(reader);
 	if (reader->phase != CG_BETWEEN_PARTS)
 		return end_part(reader);
 	if (kind == CG_LINE_END) {
 		next_input(reader);
 	} else {
-		cg_start_run(&reader->file);
+		cg_start_profile(&reader->file);
 		reader->at++;
 	}
 	return NO_ITEM;

@@ -44,6 +44,7 @@ struct cg_head {
 	cg_name events[CG_MAX_EVENTS];
 	bool has_events, has_desc, has_summary, has_totals;
 	bool opens_with_positions;
+	bool ends_in_totals; /* by its own header, or by a comment in the part before */
 	enum { CG_COMMAND_ENDED, CG_COMMAND_MAY_CONTINUE, CG_COMMAND_CONTINUES } command;
 	size_t command_index; /* among the headers */
 };
@@ -58,6 +59,7 @@ struct cg_file {
 	uint64_t unended_line;
 	const char *cut; /* how the current part is known to be cut short, if it is */
 	bool has_events, warned_of_ids;
+	bool owes_part; /* a comment has said that another follows */
 	char opening[1024];
 	size_t opening_size;
 };
@@ -127,7 +129,8 @@ HOT_INLINE uint32_t cg_next_kind(const struct cg_reader *reader)
 /* Whether the producer ends every line, and every part with a totals: that is right. */
 static inline bool cg_promises_totals(const struct cg_reader *reader)
 {
-	return reader->file.producer == CG_CALLGRIND || reader->file.producer == CG_CHECKSUMMED;
+	return reader->file.producer == CG_CALLGRIND || reader->file.producer == CG_CHECKSUMMED ||
+	       reader->head.ends_in_totals;
 }
 
 static inline bool cg_callee_is_named(const struct cg_body *body)
@@ -152,7 +155,7 @@ bool cg_tolerate(struct cg_reader *reader, uint64_t line);
 /* next_line.c */
 
 /* Forgets what the parts so far carry over. */
-void cg_start_run(struct cg_file *file);
+void cg_start_profile(struct cg_file *file);
 /* False on failure, and with no block after the last input. */
 bool cg_next_block(struct cg_reader *reader);
 /* Moves to the next line that has content, or the end of the input. False on failure. */

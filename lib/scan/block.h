@@ -6,6 +6,11 @@
 
 #include "scan/vector.h"
 
+#ifndef CG_FORMAT_HEADER
+#define CG_FORMAT_HEADER "Format: cg 2, ends in totals"
+#define CG_MORE_PARTS_COMMENT "# another part follows"
+#endif
+
 enum cg_line_kind {
 	CG_LINE_COST,
 	CG_LINE_BLANK, /* or a comment */
@@ -22,11 +27,12 @@ enum cg_line_kind {
 	CG_LINE_CALLS,
 	CG_LINE_JUMP,
 	CG_LINE_JCND,
-	CG_LINE_SKIPPED, /* bb=, ln= and rec= */
-	CG_LINE_OTHER,   /* a header, or a mistake */
-	CG_LINE_NEW_RUN, /* Xdebug's ==== line */
-	CG_LINE_END,     /* stands after the last line of the block */
-	CG_LINE_UNENDED, /* one that its writer did not end; its number is its own kind */
+	CG_LINE_SKIPPED,     /* bb=, ln= and rec= */
+	CG_LINE_OTHER,       /* a header, or a mistake */
+	CG_LINE_NEW_PROFILE, /* Xdebug's ==== line */
+	CG_LINE_MORE_PARTS,  /* CG_MORE_PARTS_COMMENT */
+	CG_LINE_END,         /* stands after the last line of the block */
+	CG_LINE_UNENDED,     /* one that its writer did not end; its number is its own kind */
 	CG_LINE_KINDS = 64
 };
 

@@ -85,17 +85,25 @@ static void mark_unended(struct cg_block *block, const cg_line *line)
 		block->tokens[*line] = cg_mark(CG_LINE_UNENDED, kind);
 }
 
+/* The padding makes it safe to look past the line. */
+HOT_INLINE bool starts_with(const char *start, const char *prefix)
+{
+	return memcmp(start, prefix, strlen(prefix)) == 0;
+}
+
 /* Comments, headers, names with no id, and whatever is indented. */
 static uint32_t kind_of_rare_line(const char *start)
 {
 	while (cg_is_blank(*start))
 		start++;
+	if (starts_with(start, CG_MORE_PARTS_COMMENT))
+		return CG_LINE_MORE_PARTS;
 	if (*start == '#')
 		return CG_LINE_BLANK;
 	if (cg_is_digit(*start) || *start == '+' || *start == '-' || *start == '*')
 		return CG_LINE_COST;
-	if (memcmp(start, "==== NEW PROFILING FILE", 23) == 0)
-		return CG_LINE_NEW_RUN;
+	if (starts_with(start, "==== NEW PROFILING FILE"))
+		return CG_LINE_NEW_PROFILE;
 
 	const struct key *key = likely_key(start);
 	const bool fits = (difference(key, start) & key->mask >> (key->is_name ? 8 : 0)) == 0;
@@ -112,8 +120,8 @@ __attribute__((noinline)) static void mark_keyless(struct cg_block *block, const
 
 	const uint32_t kind = kind_of_rare_line(start);
 	block->tokens[*line] = cg_mark(kind, 0);
-	/* The newline before a new run is that run's own. */
-	if (kind == CG_LINE_NEW_RUN && *start == '=' && line > block->lines)
+	/* The newline before that line belongs to it. */
+	if (kind == CG_LINE_NEW_PROFILE && *start == '=' && line > block->lines)
 		mark_unended(block, line - 1);
 }
 
