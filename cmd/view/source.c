@@ -3,11 +3,11 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "print/out.h"
+#include "cli/paths.h"
 #include "view/source_text.h"
 
 /* The longest ending of a name that is looked for under the roots. */
@@ -31,49 +31,6 @@ struct sources {
 	struct cg_table *by_inode; /* to a claim */
 };
 
-static char *tidy_path(const char *path)
-{
-	char *tidy = cli_allocate(strlen(path) + 2, 1);
-	char *const start = *path == '/' ? stpcpy(tidy, "/") : tidy;
-	char *end = start, *firm = start; /* what lies before `firm` is .. alone, and stays */
-
-	for (size_t size; *path; path += size + (path[size] == '/')) {
-		size = strcspn(path, "/");
-
-		const struct cg_text component = {path, size};
-		const bool up = cg_text_is(component, "..");
-		if (up && end > firm) {
-			for (end--; end > firm && end[-1] != '/';)
-				end--;
-		} else if (size > 0 && !cg_text_is(component, ".") && !(up && start > tidy)) {
-			end = stpcpy(mempcpy(end, path, size), "/");
-			firm = up ? end : firm;
-		}
-	}
-	*(end > start ? end - 1 : end) = '\0';
-	return tidy;
-}
-
-static size_t common_ending(const char *a, const char *b)
-{
-	struct cg_text x = cg_text_of(a), y = cg_text_of(b);
-
-	for (size_t count = 0;; count++) {
-		const struct cg_text last = base_name(x);
-
-		if (last.size == 0 || cg_text_compare(last, base_name(y)) != 0)
-			return count;
-		x.size -= last.size + (x.size > last.size);
-		y.size -= last.size + (y.size > last.size);
-	}
-}
-
-static const char *path_under(const char *path, const char *directory)
-{
-	const size_t size = strcmp(directory, "/") == 0 ? 0 : strlen(directory);
-
-	return strncmp(path, directory, size) == 0 && path[size] == '/' ? path + size + 1 : NULL;
-}
 static const char *real_path(const struct sources *sources, const char *path)
 {
 	char *real = realpath(path, NULL);
@@ -102,12 +59,9 @@ bool sources_include(struct sources *sources, const char *directory, struct cg_e
 	const char *given = directory + (*directory == '='), *real = real_path(sources, given);
 	struct stat status;
 
-	if (!real || stat(real, &status) != 0 || !S_ISDIR(status.st_mode)) {
-		*error = (struct cg_error){CG_ERROR_IO};
-		snprintf(error->message, sizeof error->message, "cannot look for sources in %s: %s", given,
-		         strerror(real ? ENOTDIR : errno));
-		return false;
-	}
+	if (!real || stat(real, &status) != 0 || !S_ISDIR(status.st_mode))
+		return cli_error(error, CG_ERROR_IO, NULL, 0, "cannot look for sources in %s: %s", given,
+		                 strerror(real ? ENOTDIR : errno));
 	sources->includes = pool_grow(sources->pool, sources->includes, sources->include_count,
 	                              sizeof *sources->includes);
 	sources->includes[sources->include_count++] = real;
@@ -131,6 +85,11 @@ void sources_date(struct sources *sources, const char *profile)
 	}
 }
 
+bool is_newer_than_profile(const struct sources *sources, const struct stat *file)
+{
+	return sources->dated && is_before(sources->recorded, file->st_mtim);
+}
+
 /* Names */
 
 static void *value_for(struct cg_table *table, const void *key)
@@ -140,19 +99,15 @@ static void *value_for(struct cg_table *table, const void *key)
 
 static struct source **namesakes_of(const struct sources *sources, const struct source *source)
 {
-	const struct cg_text base = base_name(cg_text_of(source->tidy));
+	const struct cg_text base = cg_base_name(cg_text_of(source->tidy));
 
 	return value_for(sources->by_base,
 	                 &(cg_name){cli_need_number(cg_name_add(sources->names, base))});
 }
 
-static cg_name tidy_name(struct cg_names *names, const char *path)
+static cg_name tidy_name(const struct sources *sources, const char *path)
 {
-	char *tidy = tidy_path(path);
-	const cg_name name = cli_need_number(cg_name_add(names, cg_text_of(tidy)));
-
-	free(tidy);
-	return name;
+	return cli_need_number(cg_name_add(sources->names, cg_text_of(path_tidy(sources->pool, path))));
 }
 
 struct source *source_named(struct sources *sources, cg_name name)
@@ -160,7 +115,7 @@ struct source *source_named(struct sources *sources, cg_name name)
 	const struct cg_text spelling = cg_name_text(sources->names, name);
 	const bool unnamed = spelling.size == 0 || cg_text_is(spelling, "???");
 	const bool is_path = !unnamed && strlen(spelling.bytes) == spelling.size;
-	const cg_name key = is_path ? tidy_name(sources->names, spelling.bytes) : name;
+	const cg_name key = is_path ? tidy_name(sources, spelling.bytes) : name;
 	struct source **known = value_for(sources->by_name, &key);
 
 	if (*known)
@@ -209,9 +164,9 @@ struct source *source_at(const struct sources *sources, uint32_t number)
 static bool is_allowed(const struct sources *sources, const char *real)
 {
 	for (size_t i = 0; i < sources->include_count; i++)
-		if (path_under(real, sources->includes[i]))
+		if (path_inside(real, sources->includes[i]))
 			return true;
-	return sources->current && path_under(real, sources->current);
+	return sources->current && path_inside(real, sources->current);
 }
 
 /* Takes the file at this path for the source, unless it has a better one. True if it is found. */
@@ -234,13 +189,13 @@ static bool try_path(const struct sources *sources, struct source *source, const
 	if (status >= source->status)
 		return false;
 
-	const char *relative = sources->current ? path_under(real, sources->current) : NULL;
+	const char *relative = sources->current ? path_inside(real, sources->current) : NULL;
 	source->path = real;
 	source->short_path = relative ? relative : real;
 	source->file = file;
 	source->status = status;
 	source->problem = status == SOURCE_UNREADABLE ? "not a regular file" : NULL;
-	source->newer = sources->dated && is_before(sources->recorded, file.st_mtim);
+	source->newer = is_newer_than_profile(sources, &file);
 	return status == SOURCE_FOUND;
 }
 
@@ -265,8 +220,8 @@ static bool try_roots(const struct sources *sources, struct source *source, cons
 static bool search(const struct sources *sources, struct source *source)
 {
 	const char *spelling = cg_name_text(sources->names, source->name).bytes;
-	const char *name = source->tidy;
-	size_t left = common_ending(name, name);
+	const struct cg_text name = cg_text_from(cg_text_of(source->tidy), *source->tidy == '/');
+	const size_t components = cg_common_ending(name, name);
 
 	source->likeness = SIZE_MAX;
 	if (source->hint && try_path(sources, source, source->hint, false))
@@ -274,12 +229,13 @@ static bool search(const struct sources *sources, struct source *source)
 	if (*spelling == '/' ? try_path(sources, source, spelling, false)
 	                     : try_roots(sources, source, spelling))
 		return true;
-	for (name += *name == '/'; left > 0; left--) {
+	for (size_t left = components < MOST_COMPONENTS ? components : MOST_COMPONENTS; left > 0;
+	     left--) {
+		const struct cg_text ending = cg_path_ending(name, left);
+
 		source->likeness = left;
-		if (left <= MOST_COMPONENTS && strncmp(name, "../", 3) != 0 &&
-		    try_roots(sources, source, name))
+		if (!cg_text_starts(ending, "../") && try_roots(sources, source, ending.bytes))
 			return true;
-		name += strcspn(name, "/") + (left > 1);
 	}
 	return false;
 }

@@ -54,6 +54,7 @@ struct sources *sources_new(struct pool *pool, struct cg_names *names);
 bool sources_include(struct sources *sources, const char *directory, struct cg_error *error);
 /* Takes note of when a profile was written. The path "-" is standard input. */
 void sources_date(struct sources *sources, const char *profile);
+bool is_newer_than_profile(const struct sources *sources, const struct stat *file);
 
 /*
  * The source with this name, after --rename-file. Names that differ only in . and .. components are
