@@ -1,5 +1,6 @@
 /* Chooses the binary of each function, and sets the profile's figures beside its instructions. */
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "view/assembly_parts.h"
