@@ -32,7 +32,8 @@ COMPLETIONDIR = $(PREFIX)/share/bash-completion/completions
 VERSION := $(shell sed -n 's/^.define CG_VERSION "\(.*\)"/\1/p' lib/cg.h)
 
 # `make deps` may be about to install pkg-config and the compiler: only recipes may expand these.
-MODULES = libbsd-overlay zlib libzstd $(inflate_$(INFLATE))
+CORE_MODULES = libzstd $(inflate_$(INFLATE))
+MODULES = libbsd-overlay $(CORE_MODULES)
 inflate_isal = libisal
 inflate_zlib = zlib
 cg-gate_MODULES = inih
@@ -53,6 +54,8 @@ includes = $($(firstword $(subst /, ,$(1)))_INCLUDES)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 LIBS = -Wl,--as-needed $(LIBRARY_LIBS) $(LDLIBS)
+# Tests compress with zlib.
+TEST_LIBS = $(LIBS) $(shell $(PKG_CONFIG) --libs zlib)
 
 # Loading shared libraries is much of a short run, so the tools use archives if the system has them.
 archive_of = $(filter /%,$(shell $(CC) -print-file-name=$(1:-l%=lib%.a) 2>/dev/null))
@@ -93,13 +96,18 @@ static: $(STATIC_PROGRAMS)
 need = @($(1)) >/dev/null 2>&1 || { echo '$(2) is missing. On Debian, `make deps $(3)` installs' \
 	'$(call packages,$(3)).' >&2; exit 1; }
 
+define newline
+
+
+endef
+
 # Changed flags rebuild everything.
 $(BUILD)/flags: FORCE
 	$(call need,$(CC) --version,The compiler $(firstword $(CC)),all)
 	$(call need,$(PKG_CONFIG) --version,pkg-config,all)
 	$(call need,$(PKG_CONFIG) --exists libbsd-overlay,libbsd,all)
-	$(call need,$(PKG_CONFIG) --exists zlib,zlib,all)
-	$(call need,$(PKG_CONFIG) --exists libxxhash,xxHash,all)
+	$(foreach module,$(CORE_MODULES) libxxhash $(foreach tool,$(TOOLS),$($(tool)_MODULES)), \
+		$(call need,$(PKG_CONFIG) --exists $(module),$(module),all)$(newline))
 	@mkdir -p $(@D)
 	@flags=$(call quote,$(COMPILE) $(LINK) $(TOOL_LIBS)); \
 		echo "$$flags" | cmp -s - $@ || echo "$$flags" >$@
@@ -137,7 +145,7 @@ $(STATIC_PROGRAMS): $(BUILD)/static/%: $$(call objects,cmd/$$*/*.c lib/scan/infl
 $(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/lib/%.o \
 		$(filter-out $(BUILD)/obj/tests/lib/test_%,$(call objects,tests/lib/*.c)) $(BUILD)/libcg.a
 	@mkdir -p $(@D)
-	$(brief)$(LINK) $($*_LDFLAGS) -o $@ $^ $(LIBS)
+	$(brief)$(LINK) $($*_LDFLAGS) -o $@ $^ $(TEST_LIBS)
 
 clean:
 	rm -rf $(BUILD)
@@ -190,8 +198,9 @@ tidy/%: FORCE | $(GENERATED)
 
 all_PACKAGES = gcc libc6-dev pkgconf libbsd-dev zlib1g-dev libxxhash-dev libisal-dev libzstd-dev \
 	libinih-dev libncurses-dev
-test_PACKAGES = bats binutils bsdutils g++ git graphviz jq libxml2-utils mandoc valgrind
-bench_PACKAGES = g++ hyperfine jq php-cli php-xdebug time valgrind
+test_PACKAGES = bats binutils bsdutils g++ git graphviz jq libxml2-utils mandoc tmux valgrind zstd
+demo_PACKAGES = git valgrind
+bench_PACKAGES = g++ git hyperfine jq php-cli php-xdebug time valgrind zstd
 fuzz_PACKAGES = clang libclang-rt-dev
 lint_PACKAGES = clang-format clang-tidy mandoc shellcheck
 
@@ -214,7 +223,7 @@ FORCE lint-format lint-shell lint-man: | $(filter deps,$(MAKECMDGOALS))
 staged = $(call quote,$(DESTDIR)$(1))
 # man/cg.7 goes to man7/cg.7.
 staged_page = $(call staged,$(MANDIR)/$(subst .,man,$(suffix $(1)))/$(notdir $(1)))
-FILL = sed $(foreach name,VERSION TOOLS PREFIX LIBDIR INCLUDEDIR,-e 's|@$(name)@|$($(name))|')
+FILL = sed $(foreach name,VERSION TOOLS CORE_MODULES PREFIX LIBDIR INCLUDEDIR,-e 's|@$(name)@|$($(name))|')
 
 $(BUILD)/libcg.pc: lib/libcg.pc.in FORCE
 $(BUILD)/completion.bash: cmd/completion.bash FORCE

@@ -22,7 +22,7 @@ fuzz: fuzzers
 		$(FUZZ_MAKE) run-fuzzer-$$name SHARE=$$(($(FUZZ_SECONDS) / $(words $(FUZZERS)) + 1)) || exit; done
 
 $(BUILD)/fuzz_%: $$(call objects,tests/fuzz/fuzz_$$*.c $$($$*_FUZZ_SOURCES)) $(ARCHIVES)
-	$(brief)$(LINK) -fsanitize=fuzzer $($*_FUZZ_LDFLAGS) -o $@ $^ $(LIBS)
+	$(brief)$(LINK) -fsanitize=fuzzer $($*_FUZZ_LDFLAGS) -o $@ $^ $(TEST_LIBS)
 
 run-fuzzer-%: $(BUILD)/fuzz_% FORCE
 	@mkdir -p $(BUILD)/inputs/$*
