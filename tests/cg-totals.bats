@@ -56,8 +56,12 @@ graph() {
 	same "$(cg-totals "$REAL" | awk -F '\t' '!/^#/ { sum += $1 } END { print sum }')" 1251821
 }
 
-@test "a total of 0 has no percentages" {
-	graph f=5 g=-5
+@test "percentages are shares of the sum of sizes, and there are none of 0" {
+	graph f=500 g=-400
+	same "$(cg-totals in | tail -n +2 | cut -f 2,3 | xargs)" '55.56 55.56 -44.44 100.00'
+	same "$(cg-totals --inclusive in | tail -n +2 | cut -f 2,5 | xargs)" '55.56 55.56 -44.44 -44.44'
+	same "$(selves --floor 50 in)" f=500
+	graph f=0 g=0
 	same "$(cg-totals in | tail -n +2 | cut -f 2,3 | uniq)" $'-\t-'
 }
 

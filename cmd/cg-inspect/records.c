@@ -31,11 +31,11 @@ struct table *start_record_table(struct out *out, const struct cg_names *names)
 	struct table *table = table_new(out, names, false);
 
 	table_column(table, "part", TABLE_SPARE);
-	table_column(table, "line", TABLE_NUMBER);
-	table_column(table, "position", TABLE_NUMBER);
-	table_column(table, "values", TABLE_NUMBER);
-	table_column(table, "count", TABLE_NUMBER);
-	table_column(table, "taken", TABLE_NUMBER);
+	table_column(table, "line", TABLE_LABEL);
+	table_column(table, "position", TABLE_LABEL);
+	table_column(table, "values", TABLE_LABEL);
+	table_column(table, "count", TABLE_LABEL);
+	table_column(table, "taken", TABLE_LABEL);
 	table_column(table, "to", TABLE_SPARE);
 	table_column(table, "kind", TABLE_WORD);
 	table_column(table, "function", TABLE_NAME);

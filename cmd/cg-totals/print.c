@@ -1,44 +1,82 @@
+/* The rows as a sum, as a table, or as JSON. */
 #include <inttypes.h>
 
-#include "totals.h"
 #include "report/sheet.h"
+#include "totals.h"
 
 #define LOOKAHEAD ((size_t)6)
 #define CACHE_LINE ((size_t)64)
 
-static const struct row *shown_row(const struct totals *totals, size_t place)
+/* The columns that say what a row is about, and the keys of the same in JSON. */
+enum field { END, NUMBER, NAME, FILE_NAME, OBJECT, THREAD_NAME };
+
+static const struct place {
+	const char *title;
+	enum field field;
+	enum table_kind kind;
+} places[][5] = {
+	[BY_FUNCTION] = {{"function", NAME, TABLE_NAME},
+                     {"file", FILE_NAME, TABLE_PATH},
+                     {"object", OBJECT, TABLE_PATH}},
+	[BY_FILE] = {{"file", FILE_NAME, TABLE_MAIN_PATH}},
+	[BY_OBJECT] = {{"object", OBJECT, TABLE_MAIN_PATH}},
+	[BY_LINE] = {{"line", NUMBER, TABLE_LABEL}, {"file", FILE_NAME, TABLE_MAIN_PATH}},
+	[BY_INSTR] = {{"instr", NUMBER, TABLE_LABEL},
+                  {"function", NAME, TABLE_NAME},
+                  {"file", FILE_NAME, TABLE_PATH},
+                  {"object", OBJECT, TABLE_PATH}},
+	[BY_PART] = {{"part", NUMBER, TABLE_LABEL},
+                 {"thread", NAME, TABLE_LABEL},
+                 {"input", FILE_NAME, TABLE_MAIN_PATH}},
+	[BY_THREAD] = {{"thread", NAME, TABLE_LABEL}, {"name", THREAD_NAME, TABLE_TEXT}},
+	[BY_PROCESS] = {{"pid", NAME, TABLE_LABEL}, {"command", FILE_NAME, TABLE_TEXT}},
+};
+
+static bool is_shown(const struct report *report, const struct place *place)
 {
-	return &totals->rows[totals->order[place].item];
+	return place->field != END &&
+	       (place->field != THREAD_NAME || cg_table_count(report->thread_names) > 0);
+}
+
+static cg_name name_in(const struct report *report, const struct totals_row *row, enum field field)
+{
+	if (field != THREAD_NAME)
+		return field == NAME     ? row->identity.name
+		       : field == OBJECT ? row->identity.object
+		                         : row->identity.file;
+
+	const uint32_t found = cg_table_find(report->thread_names, &row->identity.name);
+	return found == CG_NONE ? 0 : *(const cg_name *)cg_table_value(report->thread_names, found);
+}
+
+static const struct totals_row *shown_row(const struct report *report, size_t place)
+{
+	return &report->totals->rows[report->order.rows[place].item];
 }
 
 /* Sorted rows lie all over memory, so those that come soon are fetched ahead. */
-static const struct row *next_row(const struct totals *totals, size_t place)
+static const struct totals_row *next_row(const struct report *report, size_t place)
 {
-	if (place + 2 * LOOKAHEAD < totals->shown_count) {
+#ifndef NOPRE
+	if (place + 2 * LOOKAHEAD < report->order.count) {
 		const struct cg_text name =
-			cg_name_text(totals->cli->names, totals->order[place + LOOKAHEAD].name);
+			cg_name_text(report->cli->names, report->order.rows[place + LOOKAHEAD].name);
 
-		__builtin_prefetch(shown_row(totals, place + 2 * LOOKAHEAD));
-		__builtin_prefetch(shown_row(totals, place + LOOKAHEAD)->self);
+		__builtin_prefetch(shown_row(report, place + 2 * LOOKAHEAD));
+		__builtin_prefetch(shown_row(report, place + LOOKAHEAD)->self);
 		for (size_t at = 0; at < name.size && at < 8 * CACHE_LINE; at += CACHE_LINE)
 			__builtin_prefetch(name.bytes + at);
 	}
-	return shown_row(totals, place);
+#endif
+	return shown_row(report, place);
 }
 
-/* For each cycle, whether a row that is shown belongs to it. */
-static bool *shown_cycles(const struct totals *totals)
+static const cg_cost *inclusive_costs(const struct cg_graph *graph, uint32_t node)
 {
-	bool *shown = cli_allocate(totals->graph->cycle_count, sizeof *shown);
-
-	for (size_t i = 0; i < totals->shown_count; i++) {
-		const struct cg_node *node = &totals->graph->nodes[shown_row(totals, i)->node];
-
-		if (node->flags & CG_IN_CYCLE)
-			shown[node->cycle] = true;
-	}
-	return shown;
+	return graph->inclusive + node * graph->profile->event_count;
 }
+
+/* The sum */
 
 /* Inclusive costs overlap. Of f, f'2 and f.cold, which one name selects, f holds the others. */
 static uint32_t one_node(const struct totals *totals)
@@ -56,111 +94,85 @@ static uint32_t one_node(const struct totals *totals)
 	for (size_t i = 0; i < totals->row_count; i++)
 		if (totals->rows[i].node == node)
 			return node;
-	cli_fail_usage("inclusive costs overlap, so --sum needs one function, and %zu are selected",
+	cli_fail_usage("inclusive costs overlap, so --sum needs one function, and %" PRIu32
+	               " are selected",
 	               totals->row_count);
 }
 
-void print_sum(const struct totals *totals, struct out *out)
+static const cg_cost *one_inclusive(const struct totals *totals)
 {
-	const struct row row = {.node = totals->inclusive ? one_node(totals) : 0};
-	const cg_cost *costs = totals->inclusive ? row_inclusive(totals, &row) : totals->total;
-	const uint32_t flags = totals->inclusive ? totals->graph->nodes[row.node].flags : 0;
+	const uint32_t node = one_node(totals), flags = totals->graph->nodes[node].flags;
 
 	if (flags & CG_WRAPPED)
 		cli_fail_at(CG_ERROR_UNSUPPORTED, NULL, 0,
 		            "this inclusive cost rests on a call cost that wrapped around 2^64");
 	if (flags & CG_IN_CYCLE)
 		cli_note("this function lies on a cycle, and calls that stay in it are not counted");
-	for (size_t event = 0; event < totals->profile->event_count; event++) {
-		out_cost(out, costs[event]);
-		out_char(out, event + 1 < totals->profile->event_count ? '\t' : '\n');
+	return inclusive_costs(totals->graph, node);
+}
+
+void print_sum(const struct report *report)
+{
+	const cg_cost *costs =
+		report->inclusive ? one_inclusive(report->totals) : report->totals->total;
+	char text[CG_NUMBER_SIZE];
+
+	for (size_t event = 0; event < report->event_count; event++) {
+		out_string(report->out, event ? "\t" : "");
+		out_cost(report->out, costs[event]);
 	}
+	for (size_t i = 0; i < report->rate_texts.count; i++) {
+		const cg_cost whole = costs[report->rates[i].whole];
+
+		if (whole != 0)
+			cg_format_percent(text, costs[report->rates[i].part], whole);
+		out_format(report->out, "\t%s", whole != 0 ? text : "-");
+	}
+	out_char(report->out, '\n');
 }
 
-/* Text */
+/* The table */
 
-static void add_place_columns(struct table *table, enum grouping by)
+struct listing {
+	const struct report *report;
+	struct table *table;
+	size_t event;
+	cg_cost base, cumulative;
+};
+
+static void add_columns(const struct report *report, struct table *table)
 {
-	if (by == BY_LINE || by == BY_INSTR || by == BY_PART)
-		table_column(table,
-		             by == BY_LINE    ? "line"
-		             : by == BY_INSTR ? "instr"
-		                              : "part",
-		             TABLE_NUMBER);
-	if (by == BY_PART || by == BY_THREAD)
-		table_column(table, "thread", TABLE_NUMBER);
-	if (by == BY_FUNCTION || by == BY_INSTR)
-		table_identity_columns(table);
-	else if (by != BY_THREAD)
-		table_column(table,
-		             by == BY_OBJECT ? "object"
-		             : by == BY_PART ? "input"
-		                             : "file",
-		             TABLE_MAIN_PATH);
-}
+	const char *event = report->event_count > 1 ? event_name(report, report->sort.event) : "";
 
-static void put_place(struct table *table, const struct totals *totals, const struct row *row)
-{
-	const enum grouping by = totals->by;
-	const bool whole = by == BY_FUNCTION || by == BY_INSTR;
-
-	if (by == BY_LINE || by == BY_INSTR || by == BY_PART)
-		table_label(table, row->number, by == BY_INSTR && totals->cli->hex);
-	if (whole || by == BY_PART || by == BY_THREAD)
-		table_name(table, row->identity.name);
-	if (by != BY_OBJECT && by != BY_THREAD)
-		table_name(table, row->identity.file);
-	if (whole || by == BY_OBJECT)
-		table_name(table, row->identity.object);
-}
-
-static void add_columns(struct table *table, const struct totals *totals)
-{
-	const struct cg_profile *profile = totals->profile;
-	const bool several = profile->event_count > 1;
-
-	for (size_t event = 0; event < profile->event_count; event++)
-		table_column(table, cg_name_text(profile->names, profile->events[event]).bytes,
-		             TABLE_NUMBER);
-	table_column(
-		table,
-		several
-			? cli_format("%s%%", cg_name_text(profile->names, profile->events[totals->event]).bytes)
-			: "%",
-		totals->by_inclusive ? TABLE_SPARE : TABLE_NUMBER);
-	table_column(table, "cum%", TABLE_SPARE);
-	for (size_t event = 0; totals->inclusive && event < profile->event_count; event++)
-		table_column(
-			table,
-			several
-				? cli_format("incl:%s", cg_name_text(profile->names, profile->events[event]).bytes)
-				: "inclusive",
-			TABLE_NUMBER);
-	if (totals->inclusive) {
-		table_column(table, "incl%", totals->by_inclusive ? TABLE_NUMBER : TABLE_SPARE);
-		table_column(table, "calls", TABLE_NUMBER);
+	add_event_columns(report, table, false);
+	table_column(table, pool_format(report->pool, "%s%%", event),
+	             report->inclusive ? TABLE_NUMBER : TABLE_LABEL);
+	table_column(table, "cum%", report->inclusive ? TABLE_DERIVED : TABLE_SPARE);
+	add_rate_columns(report, table, false);
+	if (report->inclusive) {
+		add_event_columns(report, table, true);
+		table_column(table, "incl%", TABLE_NUMBER);
+		add_rate_columns(report, table, true);
+		table_column(table, "calls",
+		             report->sort.figure == FIGURE_CALLS ? TABLE_NUMBER : TABLE_SPARE);
 		table_column(table, "self/call", TABLE_DERIVED);
 		table_column(table, "total/call", TABLE_DERIVED);
 	}
-	add_place_columns(table, totals->by);
-	if (totals->inclusive)
+	for (const struct place *place = places[report->by]; is_shown(report, place); place++)
+		table_column(table, place->title, place->kind);
+	if (report->inclusive)
 		table_column(table, "note", TABLE_WORD);
 }
 
-static void put_costs(struct table *table, const struct totals *totals, const cg_cost *costs)
-{
-	for (size_t event = 0; event < totals->profile->event_count; event++)
-		table_number(table, costs[event]);
-	table_percent(table, costs[totals->event], share_base(totals));
-}
-
-static void put_inclusive(struct table *table, const struct totals *totals, const cg_cost *self,
+static void put_inclusive(const struct listing *listing, const cg_cost *self,
                           const cg_cost *inclusive, cg_cost calls)
 {
-	put_costs(table, totals, inclusive);
-	table_number(table, calls);
-	table_quotient(table, self[totals->event], calls);
-	table_quotient(table, inclusive[totals->event], calls);
+	put_events(listing->report, listing->table, inclusive);
+	table_percent(listing->table, inclusive[listing->event], listing->base);
+	put_rates(listing->report, listing->table, inclusive);
+	table_number(listing->table, calls);
+	table_quotient(listing->table, self[listing->event], calls);
+	table_quotient(listing->table, inclusive[listing->event], calls);
 }
 
 static void put_note(struct table *table, uint32_t flags, uint32_t cycle)
@@ -171,122 +183,147 @@ static void put_note(struct table *table, uint32_t flags, uint32_t cycle)
 	table_string(table, format_note(note, flags, cycle));
 }
 
-static void put_row(struct table *table, const struct totals *totals, const struct row *row,
-                    cg_cost cumulative)
+static void put_row(struct listing *listing, const struct totals_row *row)
 {
-	const struct cg_node *node = totals->inclusive ? &totals->graph->nodes[row->node] : NULL;
+	const struct report *report = listing->report;
+	const struct cg_graph *graph = report->totals->graph;
+	struct table *table = listing->table;
 
-	put_costs(table, totals, row->self);
+	listing->cumulative += cg_magnitude(row->self[listing->event]);
+	put_events(report, table, row->self);
+	table_percent(table, row->self[listing->event], listing->base);
 	table_style(table, STYLE_DIM);
-	table_percent(table, cumulative, share_base(totals));
-	if (node)
-		put_inclusive(table, totals, row->self, row_inclusive(totals, row), node->calls);
-	put_place(table, totals, row);
-	if (node)
-		put_note(table, node->flags, node->cycle);
+	table_percent(table, listing->cumulative, listing->base);
+	put_rates(report, table, row->self);
+	if (graph)
+		put_inclusive(listing, row->self, inclusive_costs(graph, row->node),
+		              graph->nodes[row->node].calls);
+	for (const struct place *place = places[report->by]; is_shown(report, place); place++) {
+		if (place->field == NUMBER)
+			table_label(table, row->number, report->by == BY_INSTR && report->cli->hex);
+		else
+			table_name(table, name_in(report, row, place->field));
+	}
+	if (graph)
+		put_note(table, graph->nodes[row->node].flags, graph->nodes[row->node].cycle);
 }
 
 /* Its self cost is left out, so that the column still sums to the total. */
-static void put_cycle(struct table *table, const struct totals *totals, uint32_t number)
+static void put_cycle(const struct listing *listing, uint32_t number)
 {
-	const struct cg_graph *graph = totals->graph;
-	const size_t events = totals->profile->event_count;
+	const struct report *report = listing->report;
+	const struct cg_graph *graph = report->totals->graph;
+	const size_t offset = number * graph->profile->event_count;
+	struct table *table = listing->table;
 
-	for (size_t i = 0; i < events + 2; i++)
-		table_string(table, table_is_aligned(table) ? "" : i < events ? "0" : "-");
-	put_inclusive(table, totals, graph->cycle_self + number * events,
-	              graph->cycle_inclusive + number * events, graph->cycles[number].calls);
+	for (size_t i = 0; i < report->event_count + 2 + report->rate_texts.count; i++)
+		table_string(table, table_is_aligned(table) ? "" : i < report->event_count ? "0" : "-");
+	put_inclusive(listing, graph->cycle_self + offset, graph->cycle_inclusive + offset,
+	              graph->cycles[number].calls);
 	table_style(table, STYLE_CYAN);
-	table_string(table, cli_format("<cycle %" PRIu32 " as a whole>", number + 1));
+	table_string(table, pool_format(report->pool, "<cycle %" PRIu32 " as a whole>", number + 1));
 	table_string(table, "");
 	table_string(table, "");
 	put_note(table, graph->cycles[number].flags, number);
 }
 
-static void print_footer(const struct totals *totals, struct out *out)
+/* Those that a row which is shown belongs to. */
+static void put_cycles(const struct listing *listing)
 {
-	const struct cg_profile *profile = totals->profile;
+	const struct report *report = listing->report;
+	const struct cg_graph *graph = report->totals->graph;
+	bool *shown = pool_allocate(report->pool, graph->cycle_count, sizeof *shown);
+
+	for (size_t i = 0; i < report->order.count; i++) {
+		const struct cg_node *node = &graph->nodes[shown_row(report, i)->node];
+
+		if (node->flags & CG_IN_CYCLE)
+			shown[node->cycle] = true;
+	}
+	for (uint32_t cycle = 0; cycle < graph->cycle_count; cycle++)
+		if (shown[cycle])
+			put_cycle(listing, cycle);
+}
+
+static void print_footer(const struct report *report)
+{
+	const struct totals *totals = report->totals;
+	struct out *out = report->out;
 	char number[GROUPED_SIZE];
 
 	out_style(out, STYLE_BOLD);
-	out_bytes(out, number, format_grouped(number, totals->total[totals->event], false));
+	out_bytes(out, number, format_grouped(number, totals->total[report->sort.event], false));
 	out_char(out, ' ');
-	out_name(out, cg_name_text(profile->names, profile->events[totals->event]));
+	out_name(out, cg_text_of(event_name(report, report->sort.event)));
 	out_style(out, STYLE_PLAIN);
 	format_grouped(number, totals->row_count, false);
 	out_format(out, " in %s row%s", number, totals->row_count == 1 ? "" : "s");
-	if (totals->shown_count < totals->row_count)
-		out_format(out, "; %zu shown (--top all shows every row)", totals->shown_count);
+	if (report->order.count < totals->row_count)
+		out_format(out, "; %zu shown (--top all shows every row)", report->order.count);
 	out_char(out, '\n');
 }
 
-void print_table(const struct totals *totals, struct out *out)
+void print_table(const struct report *report)
 {
-	struct table *table = table_new(out, totals->cli->names, false);
-	const bool *cycles = totals->inclusive ? shown_cycles(totals) : NULL;
-	cg_cost cumulative = 0;
+	struct listing listing = {report, table_new(report->out, report->cli->names, false),
+	                          report->sort.event, totals_base(report->totals, report->sort.event)};
 
-	add_columns(table, totals);
-	for (size_t i = 0; i < totals->shown_count; i++) {
-		cumulative += shown_row(totals, i)->self[totals->event];
-		put_row(table, totals, next_row(totals, i), cumulative);
-	}
-	for (uint32_t cycle = 0; cycles && cycle < totals->graph->cycle_count; cycle++)
-		if (cycles[cycle])
-			put_cycle(table, totals, cycle);
-	table_finish(table);
-	if (out->aligned)
-		print_footer(totals, out);
+	add_columns(report, listing.table);
+	for (size_t i = 0; i < report->order.count; i++)
+		put_row(&listing, next_row(report, i));
+	if (report->inclusive)
+		put_cycles(&listing);
+	table_finish(listing.table);
+	if (report->out->aligned)
+		print_footer(report);
 }
 
 /* JSON */
 
-static void json_place(struct json *json, enum grouping by, const struct row *row)
+/* From the widest to the narrowest, which is the reverse of the columns. */
+static void json_place(const struct report *report, struct json *json, const struct totals_row *row)
 {
-	const bool whole = by == BY_FUNCTION || by == BY_INSTR;
+	for (size_t i = COUNT_OF(*places); i-- > 0;) {
+		const struct place *place = &places[report->by][i];
 
-	if (whole || by == BY_OBJECT)
-		json_name(json, "object", row->identity.object);
-	if (by != BY_OBJECT && by != BY_THREAD)
-		json_name(json, by == BY_PART ? "input" : "file", row->identity.file);
-	if (whole || by == BY_PART || by == BY_THREAD)
-		json_name(json, whole ? "function" : "thread", row->identity.name);
-	if (by == BY_LINE || by == BY_INSTR || by == BY_PART)
-		json_number(json, by == BY_LINE ? "line" : by == BY_INSTR ? "instr" : "part", row->number);
+		if (place->field == NUMBER)
+			json_number(json, place->title, row->number);
+		else if (is_shown(report, place))
+			json_name(json, place->title, name_in(report, row, place->field));
+	}
 }
 
-static void json_events(struct json *json, const struct totals *totals, const char *key,
-                        const cg_cost *costs)
-{
-	json_costs(json, key, totals->profile->events, totals->profile->event_count, costs);
-}
-
-static void json_row(struct json *json, const struct totals *totals, const struct sheet *sheet,
-                     const struct row *row)
+static void json_row(const struct report *report, struct json *json, const struct sheet *sheet,
+                     const struct totals_row *row)
 {
 	json_open_row(json);
-	json_place(json, totals->by, row);
-	json_events(json, totals, "self", row->self);
-	if (totals->inclusive)
+	json_place(report, json, row);
+	json_events(report, json, "self", row->self);
+	json_rates(report, json, "rates", row->self);
+	if (report->inclusive) {
 		json_node_figures(json, sheet, row->node);
+		json_rates(report, json, "inclusive_rates", inclusive_costs(sheet->graph, row->node));
+	}
 	json_close(json, '}');
 }
 
-void print_json(const struct totals *totals, struct out *out)
+void print_json(const struct report *report)
 {
-	const struct cg_profile *profile = totals->profile;
-	const struct sheet sheet = {totals->cli, totals->graph, out, profile->event_count};
-	struct json json = json_begin(out, profile->names, "cg-totals");
+	const struct totals *totals = report->totals;
+	const struct sheet sheet = {
+		.cli = report->cli, .graph = totals->graph, .events = report->event_count};
+	struct json json = json_begin(report->out, report->cli->names, "cg-totals");
 
-	json_names(&json, "events", profile->events, profile->event_count);
-	json_events(&json, totals, "total", totals->total);
-	if (cli_has_selects(totals->cli) || cli_has_excludes(totals->cli))
-		json_events(&json, totals, "unfiltered_total", profile->total);
+	json_names(&json, "events", report->events, report->event_count);
+	json_events(report, &json, "total", totals->total);
+	json_rates(report, &json, "rates", totals->total);
+	if (cli_has_selects(report->cli) || cli_has_excludes(report->cli))
+		json_events(report, &json, "unfiltered_total", totals->profile->total);
 	json_open(&json, "rows", '[');
-	for (size_t i = 0; i < totals->shown_count; i++)
-		json_row(&json, totals, &sheet, next_row(totals, i));
+	for (size_t i = 0; i < report->order.count; i++)
+		json_row(report, &json, &sheet, next_row(report, i));
 	json_close(&json, ']');
-	if (totals->inclusive)
+	if (report->inclusive)
 		json_all_cycles(&json, &sheet);
 	json_end(&json);
 }

@@ -1,60 +1,62 @@
 #ifndef TOTALS_H
 #define TOTALS_H
 
-#include "print/out.h"
+#include "print/json.h"
+#include "print/table.h"
+#include "view/totals.h"
 
-enum grouping { BY_FUNCTION, BY_FILE, BY_OBJECT, BY_LINE, BY_INSTR, BY_PART, BY_THREAD };
+/* What --by can name. The first are the groupings, and threads and processes are sums of parts. */
+enum { BY_THREAD = BY_PART + 1, BY_PROCESS, BY_INPUT };
 
-struct row {
-	/* What the grouping leaves out is 0. A part has its input as file, and its thread as name. */
-	struct cg_identity identity;
-	uint32_t node;   /* under --inclusive */
-	uint64_t number; /* a line, an address or a part */
-	const cg_cost *self;
+/* --rate A/B: two of the profile's events. */
+struct rate {
+	const char *title;
+	size_t part, whole;
 };
 
-struct totals {
+struct report {
 	struct cli *cli;
-	enum grouping by;
+	struct pool *pool;
+	struct out *out;
+	size_t by;
 	bool inclusive;
-	const struct cg_profile *profile;
-	const struct cg_graph *graph; /* under --inclusive */
-	cg_cost total[CG_MAX_EVENTS]; /* of the rows */
-	struct row *rows;
-	size_t row_count;
+	struct cli_list rate_texts;
 
-	size_t event;      /* that the rows are sorted by, */
-	bool by_inclusive; /* and whether by its inclusive cost */
-	struct cli_ranked *order;
-	size_t shown_count;
+	/* What was read. Events that only a rate needs come last, and are not shown. */
+	const cg_name *events;
+	size_t event_count;
+	struct rate *rates;
+
+	struct totals_sort sort;
+	const struct totals *totals;
+	struct totals_order order;
+	struct cg_table *thread_names; /* a thread: header to the name that a sampler gave it */
 };
 
-/* rows.c */
-void read_rows(struct totals *totals);
+/* events.c */
 
-/* order.c */
+/* --event, and then the events of the rates. */
+const char *events_to_read(const struct report *report);
+void bind_events(struct report *report, const struct cg_profile *profile);
+const char *event_name(const struct report *report, size_t event);
+void add_event_columns(const struct report *report, struct table *table, bool inclusive);
+void add_rate_columns(const struct report *report, struct table *table, bool inclusive);
+void put_events(const struct report *report, struct table *table, const cg_cost *costs);
+void put_rates(const struct report *report, struct table *table, const cg_cost *costs);
+void json_events(const struct report *report, struct json *json, const char *key,
+                 const cg_cost *costs);
+void json_rates(const struct report *report, struct json *json, const char *key,
+                const cg_cost *costs);
 
-struct cuts {
-	const char *sort, *top, *threshold, *floor;
-};
-
-bool sorts_by_graph(const struct cuts *cuts);
-void order_rows(struct totals *totals, const struct cuts *cuts);
+/* load.c */
+void load_totals(struct report *report);
 
 /* print.c */
-void print_sum(const struct totals *totals, struct out *out);
-void print_table(const struct totals *totals, struct out *out);
-void print_json(const struct totals *totals, struct out *out);
+void print_sum(const struct report *report);
+void print_table(const struct report *report);
+void print_json(const struct report *report);
 
-static inline const cg_cost *row_inclusive(const struct totals *totals, const struct row *row)
-{
-	return totals->graph->inclusive + row->node * totals->profile->event_count;
-}
-
-/* What percentages are of. An inclusive cost takes in functions that the filters left out. */
-static inline cg_cost share_base(const struct totals *totals)
-{
-	return (totals->inclusive ? totals->profile->total : totals->total)[totals->event];
-}
+/* history.c: --by input */
+void print_history(struct report *report);
 
 #endif

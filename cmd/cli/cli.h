@@ -16,7 +16,7 @@ enum { STATUS_OK, STATUS_LIMIT, STATUS_TROUBLE };
 /* Diagnostics: diagnostics.c */
 
 void cli_start_diagnostics(const char *tool, bool json);
-/* `last_words` runs once before a failure ends the tool, to spoil or remove partial output. */
+/* `last_words` runs once before a failure is told, to spoil partial output or leave a screen. */
 void cli_on_failure(void (*last_words)(void *context), void *context);
 noreturn void cli_fail(const struct cg_error *error);
 /* Only fills in the error, for a view to hand to its caller. Returns false. */

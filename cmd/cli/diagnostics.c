@@ -17,7 +17,8 @@ enum { PROGRESS_DELAY_MS = 1000, PROGRESS_PERIOD_MS = 100, USUAL_WIDTH = 80, LON
 /* A process has one standard error. */
 static struct {
 	const char *tool;
-	bool json, terminal, failing, status_shown;
+	bool json, terminal, status_shown;
+	const struct report *failure;
 	void (*last_words)(void *context);
 	void *context;
 	int64_t progress_due;
@@ -186,12 +187,13 @@ static void tell(struct report report)
 
 static noreturn void fail(struct report report)
 {
-	if (!state.failing) {
-		state.failing = true;
-		tell(report);
-		if (state.last_words)
-			state.last_words(state.context);
-	}
+	const bool first = !state.failure;
+
+	/* The last words may fail in turn, and the first failure is still the one to tell. */
+	state.failure = first ? &report : state.failure;
+	if (first && state.last_words)
+		state.last_words(state.context);
+	tell(*state.failure);
 	/* The reader's threads may still run, so nothing is to be torn down under them. */
 	_exit(STATUS_TROUBLE);
 }

@@ -4,7 +4,7 @@
 #include "cli/characters.h"
 #include "print/out.h"
 
-enum { STEP = 16 };
+enum { STEP = 16, TAB_WIDTH = 8 };
 
 typedef int8_t sixteen_bytes __attribute__((vector_size(STEP)));
 
@@ -116,5 +116,22 @@ char *printable(struct cg_text name)
 	text = cli_allocate(4 * name.size + 1, 1);
 	for (char *at = text; name.size > 0;)
 		at = put_character(at, &name, false);
+	return text;
+}
+
+char *printable_code(struct cg_text code)
+{
+	code.size -= cg_count_trailing(code, cg_is_blank);
+
+	char *text = cli_allocate(TAB_WIDTH * code.size + 1, 1);
+	for (char *at = text, *stop = text; code.size > 0;) {
+		if (cg_take_prefix(&code, "\t")) {
+			const size_t blanks = TAB_WIDTH - text_width(stop) % TAB_WIDTH;
+
+			at = stop = (char *)memset(at, ' ', blanks) + blanks;
+		} else {
+			at = put_character(at, &code, false);
+		}
+	}
 	return text;
 }

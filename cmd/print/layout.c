@@ -4,58 +4,85 @@
 
 enum { GAP = 2, LEAST_NAME = 16, TIGHT_NAME = 24, FAIR_NAME = 40, LEAST_PATH = 10, FAIR_PATH = 24 };
 
-static const char *shown_text(const struct column *column, const struct cell *cell)
+/* Sets of kinds. */
+enum {
+	SUBJECTS = CG_BIT(TABLE_NAME) | CG_BIT(TABLE_MAIN_PATH) | CG_BIT(TABLE_TEXT),
+	PLACES = CG_BIT(TABLE_PATH) | CG_BIT(TABLE_SITE),
+	PATHS = PLACES | CG_BIT(TABLE_MAIN_PATH)
+};
+
+static bool is_of(const struct column *column, uint32_t kinds)
 {
-	return column->bare ? base_name(cg_text_of(cell->text)).bytes : cell->text;
+	return CG_BIT(column->kind) & kinds;
 }
+
+static char *shown_text(const struct column *column, const struct cell *cell)
+{
+	return cell->text + (column->bare ? cg_directory_of(cg_text_of(cell->text)).size : 0);
+}
+
+static size_t larger(size_t a, size_t b)
+{
+	return a > b ? a : b;
+}
+
+static size_t indent_of(const struct cell *cell)
+{
+	return cell->prefix ? text_width(cell->prefix) : 0;
+}
+
+/* Widths */
 
 static void measure(struct table *table, size_t index)
 {
 	struct column *column = &table->columns[index];
 
-	for (size_t i = index; i < table->cell_count; i += table->column_count) {
-		const struct cell *cell = &table->cells[i];
-		const size_t width =
-			text_width(shown_text(column, cell)) + (cell->prefix ? text_width(cell->prefix) : 0);
-
-		column->wanted = width > column->wanted ? width : column->wanted;
-	}
-	column->width = column->wanted;
-	if (column->wanted > 0 && text_width(column->title) > column->wanted)
-		column->width = text_width(column->title);
+	column->wanted = larger(column->wanted, column->least);
+	for (size_t i = index; i < table->cell_count; i += table->column_count)
+		column->wanted =
+			larger(column->wanted,
+		           indent_of(&table->cells[i]) + text_width(shown_text(column, &table->cells[i])));
+	column->width = column->wanted ? larger(column->wanted, text_width(column->title)) : 0;
 }
 
 static size_t excess(const struct table *table)
 {
+	const size_t room = table->canvas.width;
 	size_t total = 0;
 
 	for (size_t i = 0; i < table->column_count; i++)
 		total += table->columns[i].width ? table->columns[i].width + GAP : 0;
-	return table->out->width && total > table->out->width + GAP ? total - GAP - table->out->width
-	                                                            : 0;
+	return room && total > room + GAP ? total - GAP - room : 0;
 }
 
-static bool is_subject(const struct column *column)
+static void drop_directories(struct table *table)
 {
-	return column->kind == TABLE_NAME || column->kind == TABLE_MAIN_PATH;
+	for (size_t i = table->column_count; i-- > 0 && excess(table) > 0;) {
+		if (is_of(&table->columns[i], PLACES) && !table->columns[i].bare) {
+			table->columns[i].bare = true;
+			table->columns[i].wanted = 0;
+			measure(table, i);
+		}
+	}
 }
 
-/* Narrows the widest columns of a kind, but not below `least`, until the table fits. */
-static void narrow(struct table *table, enum table_kind kind, size_t least)
+/* Narrows the widest columns of these kinds, but not below `least`, until the table fits. */
+static void narrow(struct table *table, uint32_t kinds, size_t least)
 {
 	while (excess(table) > 0) {
 		struct column *widest = NULL;
 
 		for (size_t i = 0; i < table->column_count; i++) {
 			struct column *column = &table->columns[i];
-			const bool of_kind = kind == TABLE_NAME ? is_subject(column) : column->kind == kind;
 
-			if (of_kind && column->width > least && (!widest || column->width > widest->width))
+			if (is_of(column, kinds) && column->width > least &&
+			    (!widest || column->width > widest->width))
 				widest = column;
 		}
 		if (!widest)
 			return;
-		widest->width = widest->width > table->out->width ? table->out->width : widest->width - 1;
+		widest->width =
+			widest->width > table->canvas.width ? table->canvas.width : widest->width - 1;
 	}
 }
 
@@ -66,14 +93,14 @@ static void leave_out(struct table *table, enum table_kind kind)
 			table->columns[i].width = 0;
 }
 
-/* Gives names the room that a column left behind. */
-static void use_slack(struct table *table)
+/* Gives columns of these kinds the room that others left behind. */
+static void use_slack(struct table *table, uint32_t kinds)
 {
 	for (size_t i = 0; i < table->column_count; i++) {
 		struct column *column = &table->columns[i];
 		const size_t width = column->width;
 
-		if (!is_subject(column) || width >= column->wanted)
+		if (!is_of(column, kinds) || width >= column->wanted)
 			continue;
 		column->width = column->wanted;
 		column->width -=
@@ -81,88 +108,188 @@ static void use_slack(struct table *table)
 	}
 }
 
-static void lay_out(struct table *table)
+/* Takes room from what a reader misses least, until the table fits. */
+static void fit(struct table *table)
 {
 	for (size_t i = 0; i < table->column_count; i++)
 		measure(table, i);
-	for (size_t i = table->column_count; i-- > 0 && excess(table) > 0;) {
-		if (table->columns[i].kind == TABLE_PATH && !table->columns[i].bare) {
-			table->columns[i].bare = true;
-			table->columns[i].wanted = 0;
-			measure(table, i);
-		}
-	}
-	narrow(table, TABLE_PATH, FAIR_PATH);
-	narrow(table, TABLE_NAME, FAIR_NAME);
-	narrow(table, TABLE_PATH, LEAST_PATH);
+	drop_directories(table);
+	narrow(table, PLACES, FAIR_PATH);
+	narrow(table, SUBJECTS, FAIR_NAME);
+	narrow(table, CG_BIT(TABLE_PATH), LEAST_PATH);
 	leave_out(table, TABLE_PATH);
-	narrow(table, TABLE_NAME, TIGHT_NAME);
-	leave_out(table, TABLE_SPARE);
-	narrow(table, TABLE_NAME, LEAST_NAME);
 	leave_out(table, TABLE_DERIVED);
-	use_slack(table);
+	narrow(table, SUBJECTS, TIGHT_NAME);
+	leave_out(table, TABLE_SPARE);
+	narrow(table, SUBJECTS | CG_BIT(TABLE_SITE), LEAST_NAME);
+	use_slack(table, SUBJECTS | CG_BIT(TABLE_SITE));
 }
 
-/* `owed` counts the blanks before the next text, so that no line ends in any. */
-static void print_cell(struct table *table, const struct column *column, const struct cell *cell,
-                       char *text, size_t *owed)
+/* Cells */
+
+static size_t room_for(const struct column *column, const struct cell *cell)
 {
-	const char *prefix = cell->prefix ? cell->prefix : "";
-	const size_t indent = text_width(prefix);
-	const size_t room =
-		column->width > indent + LEAST_PATH || indent == 0 ? column->width - indent : LEAST_PATH;
+	const size_t indent = indent_of(cell);
 
-	if (column->kind == TABLE_NAME)
-		shorten_name(text, room);
-	else if (column->kind >= TABLE_PATH)
-		shorten_path(text, room);
+	return column->width > indent + LEAST_PATH || indent == 0 ? column->width - indent : LEAST_PATH;
+}
 
-	const size_t width = indent + text_width(text);
-	const size_t padding = column->width > width ? column->width - width : 0;
-	*owed += column->kind <= TABLE_SPARE ? padding : 0;
-	if (width > 0) {
-		const char *style = cell->style || column->kind != TABLE_PATH ? cell->style : STYLE_DIM;
+static void shorten_column(struct table *table, size_t index)
+{
+	const struct column *column = &table->columns[index];
+	const size_t rows = table->cell_count / table->column_count;
+	char **texts = cli_allocate(rows, sizeof *texts);
+	size_t *rooms = cli_allocate(rows, sizeof *rooms);
 
-		out_repeat(table->out, ' ', *owed);
-		out_string(table->out, prefix);
-		out_style(table->out, style);
-		out_string(table->out, text);
-		out_style(table->out, style ? STYLE_PLAIN : NULL);
-		*owed = 0;
+	for (size_t row = 0; row < rows; row++) {
+		const struct cell *cell = &table->cells[row * table->column_count + index];
+
+		texts[row] = shown_text(column, cell);
+		rooms[row] = room_for(column, cell);
+		if (is_of(column, PATHS))
+			shorten_path(texts[row], rooms[row]);
+		else if (column->kind == TABLE_TEXT)
+			shorten_text(texts[row], rooms[row]);
 	}
-	*owed += GAP + (column->kind <= TABLE_SPARE ? 0 : padding);
+	if (column->kind == TABLE_NAME)
+		shorten_each(texts, rooms, rows);
+	free(rooms);
+	free(texts);
 }
 
-/* The titles, if `cells` is NULL. */
-static void print_row(struct table *table, struct cell *cells)
+static void put(struct table *table, size_t row, size_t x, const char *text, const char *style)
 {
-	size_t owed = 0;
+	if (!table->out) {
+		table->canvas.put(table->canvas.context, row, x, text, style);
+		return;
+	}
+	out_repeat(table->out, ' ', x > table->written ? x - table->written : 0);
+	out_style(table->out, style);
+	out_string(table->out, text);
+	out_style(table->out, style ? STYLE_PLAIN : NULL);
+	table->written = larger(x, table->written) + text_width(text);
+}
 
-	if (cells && cells[0].after_gap)
+static void end_line(struct table *table)
+{
+	if (table->out)
 		out_char(table->out, '\n');
+	table->written = 0;
+}
+
+/* Returns where the next cell starts. */
+static size_t draw_cell(struct table *table, size_t row, size_t x, const struct column *column,
+                        const struct cell *cell)
+{
+	const char *text = shown_text(column, cell);
+	const size_t indent = indent_of(cell), width = indent + text_width(text);
+	const size_t end = x + larger(width, column->width);
+
+	x = column->kind < TABLE_WORD ? end - width : x;
+	if (indent > 0)
+		put(table, row, x, cell->prefix, NULL);
+	if (*text)
+		put(table, row, x + indent, text,
+		    cell->style || !is_of(column, PLACES) ? cell->style : STYLE_DIM);
+	return end + GAP;
+}
+
+/* Panels: the numbers of a table that is still too wide come a few columns at a time. */
+
+struct panel {
+	size_t start, end; /* of the columns of TABLE_NUMBER that it shows */
+};
+
+static bool is_in(const struct table *table, struct panel panel, size_t index)
+{
+	return table->columns[index].width > 0 && (table->columns[index].kind != TABLE_NUMBER ||
+	                                           (index >= panel.start && index < panel.end));
+}
+
+static size_t panel_width(const struct table *table, struct panel panel)
+{
+	size_t total = 0;
+
+	for (size_t i = 0; i < table->column_count; i++)
+		total += is_in(table, panel, i) ? table->columns[i].width + GAP : 0;
+	return total > GAP ? total - GAP : 0;
+}
+
+static struct panel panel_from(const struct table *table, size_t start)
+{
+	struct panel panel = {start, start};
+
+	for (bool empty = true; panel.end < table->column_count; panel.end++) {
+		const struct panel wider = {start, panel.end + 1};
+		const struct column *column = &table->columns[panel.end];
+
+		if (column->kind != TABLE_NUMBER || column->width == 0)
+			continue;
+		if (!empty && panel_width(table, wider) > table->canvas.width)
+			break;
+		empty = false;
+	}
+	return panel;
+}
+
+/* Row 0 holds the titles. */
+static void draw_row(struct table *table, struct panel panel, size_t row)
+{
+	const struct cell *cells = row ? table->cells + (row - 1) * table->column_count : NULL;
+	size_t x = 0;
+
+	if (cells && cells->after_gap)
+		end_line(table);
 	for (size_t i = 0; i < table->column_count; i++) {
 		const struct column *column = &table->columns[i];
-		const struct cell cell =
-			cells ? cells[i] : (struct cell){column->title, .style = STYLE_BOLD};
 
-		if (column->width > 0)
-			print_cell(table, column, &cell, cell.text + (shown_text(column, &cell) - cell.text),
-			           &owed);
-		if (cells) {
-			free(cell.text);
-			free(cell.prefix);
-		}
+		if (is_in(table, panel, i))
+			x = draw_cell(table, row, x, column,
+			              cells ? &cells[i] : &(struct cell){column->title, .style = STYLE_BOLD});
 	}
-	out_char(table->out, '\n');
+	end_line(table);
+}
+
+/* Panels leave room for fair names. They are no help if what each repeats is too wide itself. */
+static bool make_panels(struct table *table)
+{
+	if (!table->out || excess(table) == 0 ||
+	    panel_width(table, (struct panel){0, 0}) + 2 * (size_t)LEAST_PATH > table->canvas.width)
+		return false;
+	for (size_t i = 0; i < table->column_count; i++) {
+		struct column *column = &table->columns[i];
+
+		if (is_of(column, SUBJECTS) && column->wanted > column->width &&
+		    2 * panel_width(table, (struct panel){0, 0}) < table->canvas.width)
+			column->width = column->wanted < TIGHT_NAME ? column->wanted : TIGHT_NAME;
+	}
+	return true;
 }
 
 void layout_page(struct table *table)
 {
-	lay_out(table);
-	if (!table->titled && table->cell_count > 0)
-		print_row(table, NULL);
-	table->titled = true;
-	for (size_t i = 0; i < table->cell_count; i += table->column_count)
-		print_row(table, table->cells + i);
+	const size_t rows = table->cell_count / table->column_count;
+
+	fit(table);
+
+	const bool panels = make_panels(table);
+	for (size_t i = 0; i < table->column_count; i++)
+		if (table->columns[i].width > 0 && table->columns[i].kind > TABLE_WORD)
+			shorten_column(table, i);
+	for (size_t start = 0; rows > 0 && start < table->column_count;) {
+		const struct panel panel =
+			panels ? panel_from(table, start) : (struct panel){0, table->column_count};
+
+		if (panels && table->titled)
+			end_line(table);
+		for (size_t row = table->titled && !panels; row <= rows; row++)
+			draw_row(table, panel, row);
+		table->titled = true;
+		start = panel.end;
+	}
+	for (size_t i = 0; i < table->cell_count; i++) {
+		free(table->cells[i].text);
+		free(table->cells[i].prefix);
+	}
 	table->cell_count = 0;
 }

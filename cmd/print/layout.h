@@ -7,6 +7,7 @@
 struct column {
 	char *title;
 	enum table_kind kind;
+	size_t least;
 	size_t wanted, width; /* a width of 0 leaves the column out */
 	bool bare;            /* shows paths without their directories */
 };
@@ -18,16 +19,18 @@ struct cell {
 };
 
 struct table {
-	struct out *out;
+	struct out *out;      /* NULL on a caller's canvas */
+	struct canvas canvas; /* where cells that are laid out go */
 	const struct cg_names *names;
 	bool aligned, titled;
 	struct column *columns;
 	size_t column_count, next_column;
 	struct cell *cells, next_cell;
 	size_t cell_count;
+	size_t written; /* columns of the current line of `out` */
 };
 
-/* Prints and frees the cells that are held, fitted to the terminal. */
+/* Draws and frees the cells that are held, fitted to the canvas. */
 void layout_page(struct table *table);
 
 #endif

@@ -114,6 +114,8 @@ void out_cell(struct out *out, struct cg_text name);
 void out_json_text(struct out *out, struct cg_text text);
 /* What out_name would write, as a string to free. It is valid in XML, once & and < are escaped. */
 char *printable(struct cg_text name);
+/* The same for a line of source, with tabs turned to blanks, and none at the end. */
+char *printable_code(struct cg_text code);
 
 /* Fitting names to a width: shorten.c. These take the results of printable. */
 
@@ -121,10 +123,12 @@ char *printable(struct cg_text name);
 size_t text_width(const char *text);
 /* Cuts off the end until the text fits. In place, as are the next two. */
 void shorten_text(char *text, size_t width);
-/* Drops template arguments, parameters, the return type, outer scopes, then the middle. */
+/* Drops the return type, template arguments, parameters, outer scopes, then the middle. */
 void shorten_name(char *name, size_t width);
-/* Shortens names that are shown together, so that those that differ still do. */
+/* Shortens names that are shown together. Two that differ still do: put [int] and put [long]. */
 void shorten_names(char **names, size_t count, size_t width);
+/* The same, with a width for each. */
+void shorten_each(char **names, const size_t *widths, size_t count);
 /* Drops leading directories until the path fits. */
 void shorten_path(char *path, size_t width);
 /* These make a name or a path printable, and shorten it. */

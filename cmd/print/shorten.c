@@ -10,21 +10,31 @@
 static const char ellipsis[] = "...";
 enum { ELLIPSIS = sizeof ellipsis - 1 };
 
+/* wcwidth needs a locale that knows Unicode, whichever the user's is. */
+static int columns_of(uint32_t character)
+{
+	static _Thread_local locale_t unicode;
+
+	if (!unicode)
+		unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+
+	const locale_t own = uselocale(unicode);
+	const int columns = wcwidth((wchar_t)character);
+	uselocale(own);
+	return columns;
+}
+
 /* Returns the size of the first character, and gives its width. */
 static size_t measure(const char *text, size_t *width)
 {
-	static bool prepared;
 	uint32_t character;
 
 	*width = 1;
 	if ((uint8_t)*text < 0x80)
 		return 1;
-	if (!prepared)
-		setlocale(LC_CTYPE, "C.UTF-8");
-	prepared = true;
 
 	const size_t size = utf8_decode(text, strnlen(text, 4), &character);
-	const int columns = size ? wcwidth((wchar_t)character) : 1;
+	const int columns = size ? columns_of(character) : 1;
 	*width = columns < 0 ? 1 : (size_t)columns;
 	return size ? size : 1;
 }
@@ -157,21 +167,31 @@ static void drop_zeros(char *name)
 	memmove(name + 2, digits, strlen(digits) + 1);
 }
 
-/* A function template's name starts with its return type, up to a blank outside all brackets. */
 static void drop_return_type(char *name)
 {
-	const char *parameters = strstr(name, ">("), *start = name;
+	const char *start = cg_bare_name(cg_symbol(cg_text_of(name))).bytes;
 
-	for (const char *at = name; parameters && at < parameters;) {
-		const size_t inert = inert_size(at);
-
-		if (inert == 0 ? *at == '(' || *at == '\'' : *at == 'o')
-			break;
-		if (*at == ' ')
-			start = at + 1;
-		at += inert ? inert : 1;
-	}
 	memmove(name, start, strlen(start) + 1);
+}
+
+/* Rust's <Vec<T> as Drop>::drop and <Vec<T>>::push become Vec<T>::drop and Vec<T>::push. */
+static void drop_trait(char *name)
+{
+	char *end = NULL;
+	size_t depth = 0;
+
+	for (char *at = name; *name == '<' && *at; at += inert_size(at) ? inert_size(at) : 1) {
+		if (depth == 1 && !end && strncmp(at, " as ", 4) == 0)
+			end = at;
+		depth += *at == '<';
+		if (*at != '>' || --depth > 0)
+			continue;
+		if (at[1] == ':') {
+			memmove(end ? end : at, at + 1, strlen(at));
+			memmove(name, name + 1, strlen(name));
+		}
+		return;
+	}
 }
 
 /* Drops outer namespaces and classes until the name fits, or only the innermost name is left. */
@@ -192,16 +212,20 @@ static void drop_scopes(char *name, size_t width)
 void shorten_name(char *name, size_t width)
 {
 	static const char *const trimmings[] = {
-		"[abi:cxx11]", "__cxx11::", "(anonymous namespace)::", "<...>", "(...)"};
+		"[abi:cxx11]", "__cxx11::", "(anonymous namespace)::", "::<...>", "<...>", "(...)"};
 
 	if (text_width(name) <= width)
 		return;
 	drop_zeros(name);
-	collapse(name, '<', '>');
+	drop_return_type(name);
+	if (text_width(name) > width)
+		collapse(name, '<', '>');
 	if (text_width(name) > width)
 		collapse(name, '(', ')');
-	if (text_width(name) > width)
-		drop_return_type(name);
+	if (text_width(name) > width) {
+		drop_trait(name);
+		collapse(name, '<', '>');
+	}
 	for (size_t i = 0; i < COUNT_OF(trimmings) && text_width(name) > width; i++)
 		erase_all(name, trimmings[i]);
 
@@ -213,12 +237,6 @@ void shorten_name(char *name, size_t width)
 		shorten_text(name, width);
 	else if (width > ELLIPSIS)
 		cut_middle(name, width, (width - ELLIPSIS) * 2 / 3);
-}
-
-void shorten_names(char **names, size_t count, size_t width)
-{
-	for (size_t i = 0; i < count; i++)
-		shorten_name(names[i], width);
 }
 
 void shorten_path(char *path, size_t width)

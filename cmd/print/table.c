@@ -10,15 +10,27 @@ struct table *table_new(struct out *out, const struct cg_names *names, bool alig
 {
 	struct table *table = cli_allocate(1, sizeof *table);
 
-	*table = (struct table){.out = out, .names = names, .aligned = aligned || out->aligned};
+	*table = (struct table){out, {out->width}, names, .aligned = aligned || out->aligned};
+	return table;
+}
+
+struct table *table_on_canvas(const struct cg_names *names, struct canvas canvas)
+{
+	struct table *table = cli_allocate(1, sizeof *table);
+
+	*table = (struct table){NULL, canvas, names, .aligned = true};
 	return table;
 }
 
 void table_column(struct table *table, const char *title, enum table_kind kind)
 {
 	table->columns = cli_grow(table->columns, table->column_count, sizeof *table->columns);
-	table->columns[table->column_count++] =
-		(struct column){printable(cg_text_of(title)), kind, 0, 0, false};
+	table->columns[table->column_count++] = (struct column){printable(cg_text_of(title)), kind};
+}
+
+void table_least(struct table *table, size_t width)
+{
+	table->columns[table->column_count - 1].least = width;
 }
 
 bool table_is_aligned(const struct table *table)
@@ -32,7 +44,7 @@ static void hold(struct table *table, struct cg_text text)
 	table->next_cell.text = printable(text);
 	table->cells[table->cell_count++] = table->next_cell;
 	table->next_cell = (struct cell){0};
-	if (table->cell_count == PAGE_ROWS * table->column_count)
+	if (table->out && table->cell_count == PAGE_ROWS * table->column_count)
 		layout_page(table);
 }
 
@@ -82,6 +94,14 @@ void table_text(struct table *table, struct cg_text text)
 void table_string(struct table *table, const char *string)
 {
 	table_text(table, cg_text_of(string));
+}
+
+void table_code(struct table *table, struct cg_text code)
+{
+	char *expanded = table->aligned ? printable_code(code) : NULL;
+
+	table_text(table, expanded ? cg_text_of(expanded) : code);
+	free(expanded);
 }
 
 void table_name(struct table *table, cg_name name)

@@ -26,29 +26,69 @@ static size_t quoted_word_size(struct cg_text text)
 	return cg_text_starts(cg_text_from(text, size), "'") ? size + 1 : 0;
 }
 
-/* The quotes of a character, as in a template argument 'a' or a lifetime, lie inside brackets. */
+static bool is_in_quoted_word(char c)
+{
+	return is_word_byte(c) || c == '.' || c == '\\';
+}
+
+/* Whether a name can end so, as f(int) && does, while Rust's f::<& and f(int, cannot. */
+static bool can_end_name(struct cg_text start)
+{
+	const char last = start.bytes[start.size - 1];
+
+	if (last == '<' || last == ',')
+		return cg_text_ends(start, "operator<") || cg_text_ends(start, "operator<<");
+	if (last != '&')
+		return last != ' ';
+	start.size -= cg_text_ends(start, "&&") ? 2 : 1;
+	return cg_text_ends(start, ") ") || cg_text_ends(start, ") const ") ||
+	       cg_text_ends(start, "operator");
+}
+
+/* Angle brackets do not count: < and > are also operators, and part of ->. */
+static ptrdiff_t brackets_opened(struct cg_text text)
+{
+	ptrdiff_t depth = 0;
+
+	for (size_t at = 0; at < text.size; at++) {
+		const char c = text.bytes[at];
+
+		depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+	}
+	return depth;
+}
+
+/* The size of a quotation such as 'a' or 'list', or else 1, as for the lifetime in &'a u8. */
+static size_t quotation_size(struct cg_text text)
+{
+	const size_t word = cg_count_leading(cg_text_from(text, 1), is_in_quoted_word);
+	const size_t size = word ? word : 1;
+
+	return size + 1 < text.size && text.bytes[size + 1] == '\'' ? size + 2 : 1;
+}
+
+/* A mark follows a whole name. Other apostrophes lie in brackets, or where no name can end. */
 static size_t first_mark(struct cg_text name)
 {
-	const char *quote = memchr(name.bytes, '\'', name.size);
-	int32_t depth = 0;
+	size_t counted = 0;
+	ptrdiff_t depth = 0;
 
-	for (size_t at = 0; quote && at + 1 < name.size; at++) {
-		const char c = name.bytes[at];
+	for (size_t at = 1; at + 1 < name.size;) {
+		const char *quote = memchr(name.bytes + at, '\'', name.size - 1 - at);
 
-		if (c == '\'' && depth <= 0 && at > 0 && name.bytes[at - 1] != ' ') {
-			const size_t word =
-				name.bytes[at - 1] == ':' ? quoted_word_size(cg_text_from(name, at)) : 0;
+		if (!quote)
+			break;
+		at = (size_t)(quote - name.bytes);
+		/* A C++ name, which is long, ends with its parameters. */
+		if (quote[-1] == ')')
+			return at;
+		depth += brackets_opened(cg_text_between(name.bytes + counted, quote));
+		counted = at;
 
-			if (word == 0)
-				return at;
-			at += word - 1;
-		} else if (c == '(' || c == '[' || c == '{' || c == '<') {
-			depth++;
-		} else if (c == ')' || c == ']' || c == '}' || c == '>') {
-			depth -= depth > 0;
-		} else if (c == 'o' && cg_text_starts(cg_text_from(name, at), "operator<")) {
-			at += cg_text_starts(cg_text_from(name, at), "operator<<") ? 9 : 8;
-		}
+		const bool lambda = quote[-1] == ':' && quoted_word_size(cg_text_from(name, at)) > 0;
+		if (depth <= 0 && !lambda && can_end_name((struct cg_text){name.bytes, at}))
+			return at;
+		at += quotation_size(cg_text_from(name, at));
 	}
 	return name.size;
 }
