@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_SLOTS = 256, SMALL_SLOTS = 8192, MOST_ROWS = 1 << 30 };
+enum { FIRST_SLOTS = 256, SMALL_SLOTS = 8192 };
 
 bool cg_hash_init(struct cg_hash *index)
 {
@@ -12,36 +12,28 @@ bool cg_hash_init(struct cg_hash *index)
 	return index->slots != NULL;
 }
 
-static void place(struct cg_slot *slots, uint32_t mask, struct cg_slot slot)
+bool cg_hash_grow(struct cg_hash *index)
 {
-	uint32_t at = slot.hash & mask;
-
-	while (slots[at].successor != 0)
-		at = (at + 1) & mask;
-	slots[at] = slot;
-}
-
-static bool grow(struct cg_hash *index)
-{
-	const uint32_t mask = index->mask < SMALL_SLOTS ? index->mask * 4 + 3 : index->mask * 2 + 1;
+	struct cg_slot *const old = index->slots;
+	const uint32_t old_mask = index->mask;
+	const uint32_t mask = old_mask < SMALL_SLOTS ? old_mask * 4 + 3 : old_mask * 2 + 1;
 	struct cg_slot *slots = cg_allocate((size_t)mask + 1, sizeof *slots);
+	uint32_t used = 0;
 
 	if (!slots)
 		return false;
-	for (uint32_t at = 0; at <= index->mask; at++)
-		if (index->slots[at].successor != 0)
-			place(slots, mask, index->slots[at]);
-	free(index->slots);
 	index->slots = slots;
 	index->mask = mask;
-	return true;
-}
+	/* Half of the slots are free, so a branch on each would be mispredicted half of the time. */
+	for (uint32_t at = 0; at <= old_mask; at++) {
+		const struct cg_slot slot = old[at];
 
-bool cg_hash_insert(struct cg_hash *index, uint32_t hash, uint32_t row)
-{
-	if (row >= MOST_ROWS || (row > index->mask / 2 && !grow(index)))
-		return false;
-	place(index->slots, index->mask, (struct cg_slot){hash, row + 1});
+		old[used] = slot;
+		used += slot.row_plus_one > index->first_row;
+	}
+	for (uint32_t i = 0; i < used; i++)
+		cg_hash_place(index, old[i]);
+	free(old);
 	return true;
 }
 

@@ -9,24 +9,42 @@
 
 struct cg_slot {
 	uint32_t hash;
-	uint32_t successor; /* the row plus one; 0 in a free slot */
+	uint32_t row_plus_one;
 };
 
 struct cg_hash {
 	struct cg_slot *slots;
 	uint32_t mask;
+	uint32_t first_row; /* a slot that holds an earlier row, or none, is free */
 	/* Random, so that no input can be made to collide. Output never depends on it. */
-	uint8_t secret[XXH3_SECRET_SIZE_MIN];
+	uint64_t secret[XXH3_SECRET_SIZE_MIN / sizeof(uint64_t)];
 };
 
 bool cg_hash_init(struct cg_hash *index);
-/* Enters a row that is not there yet. Rows come in order from 0. */
-bool cg_hash_insert(struct cg_hash *index, uint32_t hash, uint32_t row);
+bool cg_hash_grow(struct cg_hash *index);
 void cg_hash_free(struct cg_hash *index);
 
 HOT_INLINE uint32_t cg_hash_of(const struct cg_hash *index, const void *key, size_t size)
 {
 	return (uint32_t)XXH3_64bits_withSecret(key, size, index->secret, sizeof index->secret);
+}
+
+/* For keys of a few words, at one multiplication each. */
+HOT_INLINE uint32_t cg_hash_of_words(const struct cg_hash *index, const void *key, size_t count)
+{
+	uint64_t hash = 0;
+
+	UNROLLED
+	for (size_t i = 0; i < count; i++) {
+		uint64_t word;
+
+		memcpy(&word, (const char *)key + i * sizeof word, sizeof word);
+
+		const cg_unsigned product =
+			(cg_unsigned)(word ^ index->secret[2 * i]) * (word ^ index->secret[2 * i + 1] ^ hash);
+		hash = (uint64_t)product ^ (uint64_t)(product >> 64);
+	}
+	return (uint32_t)hash;
 }
 
 /* The next row with this hash, or CG_NONE. `cursor` starts as the hash. */
@@ -35,9 +53,32 @@ HOT_INLINE uint32_t cg_hash_next(const struct cg_hash *index, uint32_t hash, uin
 	for (;;) {
 		const struct cg_slot slot = index->slots[(*cursor)++ & index->mask];
 
-		if (slot.successor == 0 || slot.hash == hash)
-			return slot.successor - 1;
+		if (slot.row_plus_one <= index->first_row)
+			return CG_NONE;
+		if (slot.hash == hash)
+			return slot.row_plus_one - 1;
 	}
+}
+
+HOT_INLINE void cg_hash_place(struct cg_hash *index, struct cg_slot slot)
+{
+	uint32_t at = slot.hash & index->mask;
+
+	while (index->slots[at].row_plus_one > index->first_row)
+		at = (at + 1) & index->mask;
+	index->slots[at] = slot;
+}
+
+/* Enters a row that is not there yet. Rows come in order. */
+HOT_INLINE bool cg_hash_insert(struct cg_hash *index, uint32_t hash, uint32_t row)
+{
+	enum { MOST_ROWS = 1 << 30 };
+
+	if (UNLIKELY(row >= MOST_ROWS) ||
+	    (UNLIKELY(row - index->first_row > index->mask / 2) && !cg_hash_grow(index)))
+		return false;
+	cg_hash_place(index, (struct cg_slot){hash, row + 1});
+	return true;
 }
 
 #endif

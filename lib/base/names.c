@@ -175,6 +175,12 @@ cg_function cg_function_add(struct cg_names *names, struct cg_identity identity)
 	return *known;
 }
 
+cg_function cg_function_add_by_names(struct cg_names *names, cg_name object, cg_name file,
+                                     cg_name name)
+{
+	return cg_function_add(names, (struct cg_identity){object, file, name});
+}
+
 int cg_function_compare(const struct cg_names *names, cg_function a, cg_function b)
 {
 	const struct cg_identity x = cg_function_identity(names, a);

@@ -1,16 +1,8 @@
-#include <stdlib.h>
-#include <string.h>
+#include "base/table.h"
 
-#include "base/hash.h"
+#include <stdlib.h>
 
 enum { ROWS_AT_ONCE = 32 };
-
-struct cg_table {
-	size_t key_size, value_size;
-	uint32_t count;
-	struct cg_array keys, values;
-	struct cg_hash index;
-};
 
 struct cg_table *cg_table_new(size_t key_size, size_t value_size)
 {
@@ -47,46 +39,11 @@ const void *cg_table_key(const struct cg_table *table, uint32_t row)
 
 void *cg_table_value(const struct cg_table *table, uint32_t row)
 {
-	return table->count ? (char *)table->values.items + row * table->value_size : NULL;
-}
-
-HOT_INLINE uint32_t search(const struct cg_table *table, const void *key, size_t size,
-                           uint32_t *hash)
-{
-	const char *keys = table->keys.items;
-	uint32_t cursor = *hash = cg_hash_of(&table->index, key, size);
-	uint32_t row;
-
-	do
-		row = cg_hash_next(&table->index, *hash, &cursor);
-	while (row != CG_NONE && memcmp(keys + row * size, key, size) != 0);
-	return row;
-}
-
-/* With a constant size, hashing and comparing the commonest keys are a few instructions. */
-HOT_INLINE uint32_t find(const struct cg_table *table, const void *key, uint32_t *hash)
-{
-	switch (table->key_size) {
-	case 8:
-		return search(table, key, 8, hash);
-	case 16:
-		return search(table, key, 16, hash);
-	case 24:
-		return search(table, key, 24, hash);
-	default:
-		return search(table, key, table->key_size, hash);
-	}
-}
-
-uint32_t cg_table_find(const struct cg_table *table, const void *key)
-{
-	uint32_t hash;
-
-	return find(table, key, &hash);
+	return table->count ? cg_table_row(table, row) : NULL;
 }
 
 /* Rows are zeroed some at a time, which costs little more than one. */
-static bool add_room(struct cg_table *table)
+bool cg_table_make_room(struct cg_table *table)
 {
 	const size_t count = (size_t)table->count + ROWS_AT_ONCE;
 
@@ -94,17 +51,40 @@ static bool add_room(struct cg_table *table)
 	       cg_array_extend(&table->values, count, table->value_size);
 }
 
+uint32_t cg_table_find(const struct cg_table *table, const void *key)
+{
+	const size_t size = table->key_size;
+
+	return cg_table_search(table, key, size, cg_table_hash(table, key, size));
+}
+
 uint32_t cg_table_add(struct cg_table *table, const void *key)
 {
-	uint32_t hash;
-	uint32_t row = find(table, key, &hash);
+	switch (table->key_size) {
+	case 8:
+		return cg_table_add_sized(table, key, 8);
+	case 16:
+		return cg_table_add_sized(table, key, 16);
+	case 24:
+		return cg_table_add_sized(table, key, 24);
+	default:
+		return cg_table_add_sized(table, key, table->key_size);
+	}
+}
 
-	if (row != CG_NONE)
-		return row;
-	row = table->count;
-	if ((row == table->values.count && !add_room(table)) ||
-	    !cg_hash_insert(&table->index, hash, row))
-		return CG_NONE;
-	memcpy((char *)table->keys.items + row * table->key_size, key, table->key_size);
-	return table->count++;
+bool cg_table_reopen_rows(struct cg_table *table)
+{
+	struct cg_hash *index = &table->index;
+
+	memset(index->slots, 0, ((size_t)index->mask + 1) * sizeof *index->slots);
+	index->first_row = 0;
+	while (table->count > index->mask / 2)
+		if (!cg_hash_grow(index))
+			return false;
+	for (uint32_t row = 0; row < table->count; row++) {
+		const uint32_t hash = cg_table_hash(table, cg_table_key(table, row), table->key_size);
+
+		cg_hash_place(index, (struct cg_slot){hash, row + 1});
+	}
+	return true;
 }

@@ -2,10 +2,6 @@
 
 #include "base/number.h"
 
-#define TIMES4(value) value, value, value, value
-const uint32_t cg_lane_masks[2 * CG_MAX_EVENTS] = {TIMES4(TIMES4(TIMES4(TIMES4(UINT32_MAX))))};
-_Static_assert(CG_MAX_EVENTS == 4 * 4 * 4 * 4, "cg_lane_masks has a one for each event");
-
 static bool parse_unsigned(struct cg_reader *reader, struct cg_text text, size_t sign_size,
                            cg_cost *value)
 {

@@ -9,6 +9,33 @@
 
 #include "read/reader.h"
 
+struct shape {
+	uint32_t columns; /* of positions */
+	uint32_t groups;  /* of lanes of costs */
+};
+
+/* A record's costs: tokens with no flags, and zeros after them; or with no tokens, reader->values.
+ */
+struct costs {
+	const cg_token *tokens;
+	uint32_t count;
+};
+
+HOT_INLINE struct shape cg_shape_of(const struct cg_reader *reader)
+{
+	if (reader->columns == 0 || reader->columns > CG_POSITIONS)
+		__builtin_unreachable();
+	return (struct shape){reader->columns,
+	                      ((uint32_t)reader->part.event_count + CG_LANES - 1) / CG_LANES};
+}
+
+HOT_INLINE void cg_copy_positions(uint64_t *to, const uint64_t *from, uint32_t columns)
+{
+	UNROLLED
+	for (uint32_t column = 0; column < columns; column++)
+		to[column] = from[column];
+}
+
 /* All of these reject the line just taken when they return false. */
 
 /* Reads a number that may have a sign. */
@@ -40,59 +67,48 @@ HOT_INLINE bool cg_token_positions(const cg_token *tokens, uint32_t columns, con
 	}
 	if (UNLIKELY(doubt >> 63))
 		return false;
-	UNROLLED
-	for (uint32_t column = 0; column < columns; column++)
-		positions[column] = found[column];
+	cg_copy_positions(positions, found, columns);
 	return true;
 }
 
-HOT_INLINE bool cg_read_positions(struct cg_reader *reader, uint32_t first, uint32_t columns,
-                                  const uint64_t *base, uint64_t *positions)
+/* Reads from `count` fields, which may be more or fewer than the columns. */
+HOT_INLINE bool cg_read_positions(struct cg_reader *reader, uint32_t first, uint32_t count,
+                                  uint32_t columns, const uint64_t *base, uint64_t *positions)
 {
-	return cg_token_positions(reader->tokens + first, columns, base, positions) ||
-	       cg_parse_positions(reader, first, columns, base, positions);
+	uint64_t parsed[CG_POSITIONS]; /* `positions` can stay in registers if no call sees it */
+
+	if (LIKELY(count >= columns) &&
+	    cg_token_positions(reader->tokens + first, columns, base, positions))
+		return true;
+	if (!cg_parse_positions(reader, first, count, base, parsed))
+		return false;
+	cg_copy_positions(positions, parsed, columns);
+	return true;
 }
 
-/* CG_MAX_EVENTS words of ones, then as many of zeros. */
-extern const uint32_t cg_lane_masks[2 * CG_MAX_EVENTS];
-
-/* Four of a line's `count` cost tokens, and zeros in place of any past the last. */
-HOT_INLINE cg_lanes cg_cost_lanes(const cg_token *costs, size_t count, size_t group)
+/* Reads a line of positions and costs. */
+HOT_INLINE bool cg_read_cost_line(struct cg_reader *reader, const cg_line *line, struct shape shape,
+                                  size_t most_costs, uint64_t *positions, struct costs *costs)
 {
-	const uint32_t *masks = cg_lane_masks + CG_MAX_EVENTS - count;
-	cg_lanes lanes, mask;
-
-	memcpy(&lanes, costs + group * CG_LANES, sizeof lanes);
-	memcpy(&mask, masks + group * CG_LANES, sizeof mask);
-	return lanes & mask;
-}
-
-HOT_INLINE bool cg_any_lane_has(cg_lanes lanes, uint32_t bits)
-{
-	uint64_t halves[2];
-
-	memcpy(halves, &lanes, sizeof halves);
-	return ((halves[0] | halves[1]) & (bits | (uint64_t)bits << 32)) != 0;
-}
-
-/* Checks a line's costs, and if they are `wanted` leaves them in reader->values. */
-HOT_INLINE bool cg_read_costs(struct cg_reader *reader, uint32_t first, uint32_t count,
-                              uint32_t groups, bool wanted)
-{
-	const cg_token *costs = reader->tokens + first;
+	const uint32_t first = *line + shape.columns;
 	cg_lanes seen = {0};
 
+	*costs = (struct costs){reader->tokens + first,
+	                        cg_line_fields(reader->tokens, line) - shape.columns};
+	if (UNLIKELY(costs->count > most_costs)) {
+		cg_reject_field_count(reader, cg_line_fields(reader->tokens, line), most_costs);
+		return false;
+	}
+	if (!cg_read_positions(reader, *line, shape.columns, shape.columns, reader->body.base,
+	                       positions))
+		return false;
 	UNROLLED
-	for (size_t group = 0; group < groups; group++)
-		seen |= cg_cost_lanes(costs, count, group);
-	if (UNLIKELY(cg_any_lane_has(seen, CG_FIELD_FLAGS)))
-		return cg_parse_costs(reader, first, count);
-	if (!wanted)
+	for (size_t group = 0; group < shape.groups; group++)
+		seen |= cg_cost_lanes(costs->tokens, costs->count, group);
+	if (LIKELY(!cg_any_lane_has(seen, CG_FIELD_FLAGS)))
 		return true;
-	UNROLLED
-	for (size_t group = 0; group < groups; group++)
-		cg_widen(reader->values + group * CG_LANES, cg_cost_lanes(costs, count, group));
-	return true;
+	costs->tokens = NULL;
+	return cg_parse_costs(reader, first, costs->count);
 }
 
 #endif

@@ -75,7 +75,7 @@ void cg_start_head(struct cg_reader *reader)
 		.thread = cg_text_of(""),
 		.positions = CG_BIT(CG_LINE),
 		.events = head->events,
-		.total = reader->total,
+		.total = reader->total.costs,
 	};
 	show_carried(reader);
 	reader->phase = CG_IN_HEAD;
@@ -351,7 +351,7 @@ static bool report_mismatch(struct cg_reader *reader, const struct cg_header *to
 	const struct cg_text name = cg_name_text(reader->names, reader->part.events[event]);
 	const bool cut = totals->line == reader->file.unended_line && cg_promises_totals(reader);
 
-	cg_format_cost(computed, reader->total[event]);
+	cg_format_cost(computed, reader->total.costs[event]);
 	cg_set_error(&reader->error, cut ? CG_ERROR_TRUNCATED : CG_ERROR_SYNTAX,
 	             "totals: gives %.*s for %.*s, but the records add up to %s", QUOTED(declared),
 	             QUOTED(name), computed);
@@ -384,7 +384,7 @@ bool cg_check_totals(struct cg_reader *reader)
 			const struct cg_text word = cg_take_word(&rest);
 			const struct cg_text declared = word.size ? word : cg_text_of(".");
 
-			if (!agrees(declared, reader->total[event]))
+			if (!agrees(declared, reader->total.costs[event]))
 				return report_mismatch(reader, &part->headers[i], event,
 				                       word.size ? word : cg_text_of("nothing"));
 		}

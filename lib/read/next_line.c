@@ -32,6 +32,7 @@ bool cg_next_block(struct cg_reader *reader)
 {
 	if (reader->block)
 		reader->file.lines_before += reader->block->split.line_count;
+	cg_drain_total(&reader->total, reader->part.event_count);
 	reader->block = cg_pipeline_next(&reader->pipeline);
 
 	const struct cg_block *block = reader->block;

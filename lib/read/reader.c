@@ -74,7 +74,7 @@ bool cg_reader_add_memory(struct cg_reader *reader, struct cg_text bytes, const 
 void cg_reader_want(struct cg_reader *reader, uint32_t kinds, bool sum_self)
 {
 	reader->wanted_kinds = kinds;
-	reader->wants_sums = sum_self;
+	reader->wanted_grouping = sum_self ? CG_BY_BLOCK : CG_UNGROUPED;
 }
 
 const struct cg_record *cg_reader_record(const struct cg_reader *reader)
@@ -206,7 +206,7 @@ static enum cg_item end_part(struct cg_reader *reader)
 		return fail_without_events(reader);
 	if (reader->phase == CG_IN_HEAD)
 		return begin_part(reader);
-	if (cg_close_runs(reader))
+	if (cg_end_body(reader))
 		return CG_RECORD;
 	if (!check_part(reader))
 		return NO_ITEM;

@@ -1,12 +1,12 @@
 /*
  * The reader's state. reader.c steps through inputs and parts, and next_line.c through blocks.
- * headers.c reads the head of a part, body.c its records, and fields.c and name_ids.c their numbers
+ * headers.c reads the head of a part, body.h its records, and fields.c and name_ids.c their numbers
  * and names.
  */
 #ifndef CG_READER_H
 #define CG_READER_H
 
-#include "read/self_sums.h"
+#include "read/lanes.h"
 #include "scan/pipeline.h"
 
 enum cg_id_space { CG_OBJECT_IDS, CG_FILE_IDS, CG_FUNCTION_IDS, CG_ID_SPACES };
@@ -18,6 +18,10 @@ struct cg_ids {
 
 enum cg_producer { CG_UNNAMED, CG_CALLGRIND, CG_CHECKSUMMED, CG_XDEBUG, CG_OTHER_PRODUCER };
 
+/* Which self lines make one record: just one, neighbours on one source line, or a whole fn= block.
+ */
+enum cg_grouping { CG_UNGROUPED, CG_BY_SOURCE_LINE, CG_BY_BLOCK };
+
 /* What the lines of a part's body so far mean for the next. */
 struct cg_body {
 	uint64_t base[CG_POSITIONS];         /* by column */
@@ -25,12 +29,12 @@ struct cg_body {
 	cg_function function;                /* CG_NONE before the first is named or needed */
 	cg_name object;
 	cg_name function_file; /* the last fl=, or CG_NONE */
-	cg_name firm_file;     /* the source file of self lines */
+	cg_name source_file;   /* the source file of self lines */
 
-	/* In Callgrind's own files an fi= is loose until a self line directly follows it. */
-	enum { CG_FIRM, CG_LOOSE, CG_LOOSE_AT_POSITION } looseness;
-	cg_name loose_file;
-	uint64_t loose_position[CG_POSITIONS];
+	/* In Callgrind's own files an fi= is pending until a self line directly follows it. */
+	enum { CG_NOT_PENDING, CG_PENDING, CG_PENDING_AT_POSITION } pending;
+	cg_name pending_file;
+	uint64_t pending_position[CG_POSITIONS];
 
 	struct cg_identity callee, jump; /* named for the next record; CG_NONE where not */
 	struct cg_identity last_callee;
@@ -75,15 +79,16 @@ struct cg_reader {
 	enum cg_position column_position[CG_POSITIONS];
 	bool lagging_targets; /* pprof counts targets from earlier_base */
 	uint32_t kinds;       /* to yield from this part */
-	bool each_self;       /* self lines are yielded one by one, not summed in `runs` */
-	bool joins_lines;     /* but those in a row that share a source line are summed */
+	enum cg_grouping grouping;
 	const uint64_t *target_base;
 	/* True with a record. False at a line that is not the body's, or on failure. */
 	bool (*read_body)(struct cg_reader *reader);
+	void *draft_taker;
 	struct cg_body body;
 	struct cg_record record;
-	cg_cost values[CG_MAX_EVENTS], total[CG_MAX_EVENTS];
-	struct cg_runs runs;
+	cg_cost values[CG_MAX_EVENTS];
+	struct cg_self_sum sum;
+	struct cg_total total;
 
 	struct cg_file file;
 	struct cg_head head;
@@ -93,8 +98,7 @@ struct cg_reader {
 
 	struct cg_reader_options options;
 	uint32_t wanted_kinds;
-	bool wants_sums;
-	bool wants_lines; /* and no addresses; only a profile asks for this */
+	enum cg_grouping wanted_grouping;
 	struct cg_array scratch;
 	struct cg_error error;
 	struct cg_pipeline pipeline;
@@ -180,8 +184,16 @@ bool cg_check_totals(struct cg_reader *reader);
 /* body.c */
 
 void cg_start_body(struct cg_reader *reader);
-/* Adds what is left in `runs` to the part's total. True each time that makes a record. */
-bool cg_close_runs(struct cg_reader *reader);
+/* True with a last record, and then it is called again. After that the part's total is whole. */
+bool cg_end_body(struct cg_reader *reader);
+/* Takes a self line that the lanes of the sum cannot. */
+bool cg_add_wide_line(struct cg_reader *reader);
+/* Moves a sum that has such a line to reader->values, and adds it to the total. */
+void cg_take_wide_sum(struct cg_reader *reader);
+/* Moves to the line that ends a call or jump. */
+bool cg_seek_source_line(struct cg_reader *reader, enum cg_kind kind);
+/* If that line was rejected, but is the unended last, calls it a cut and not a mistake. */
+__attribute__((cold)) void cg_blame_cut(struct cg_reader *reader);
 
 /* name_ids.c */
 

@@ -3,6 +3,8 @@
 
 #include "sum/profile.h"
 
+enum { MOST_WORDS = 3 + 2 * CG_POSITIONS };
+
 static bool has_targets(const struct cg_details *details)
 {
 	return details->kinds != CG_BIT(CG_SELF);
@@ -21,6 +23,7 @@ HOT_INLINE size_t pack(const struct cg_details *details, const struct cg_record 
 		key[size++] = (uint64_t)record->kind << 32 | record->target;
 	if (by & CG_BY_PART)
 		key[size++] = record->part;
+	UNROLLED
 	for (size_t position = 0; position < CG_POSITIONS; position++) {
 		if (!(by & CG_BIT(position)))
 			continue;
@@ -66,38 +69,41 @@ struct cg_record cg_details_get(const struct cg_details *details, uint32_t row)
 
 bool cg_details_init(struct cg_details *details, uint32_t kinds, uint32_t by, size_t event_count)
 {
-	*details = (struct cg_details){kinds, by, event_count, .last_row = CG_NONE};
-	details->counts = kinds & CG_BIT(CG_BRANCH) ? 2 : has_targets(details);
+	uint64_t key[MOST_WORDS];
 
-	const size_t words = pack(details, &(struct cg_record){0}, details->last_key);
-	details->table =
-		cg_table_new(words * sizeof(uint64_t), (details->counts + event_count) * sizeof(cg_cost));
+	*details = (struct cg_details){kinds, by, event_count};
+	details->counts = kinds & CG_BIT(CG_BRANCH) ? 2 : has_targets(details);
+	details->table = cg_table_new(pack(details, &(struct cg_record){0}, key) * sizeof *key,
+	                              (details->counts + event_count) * sizeof(cg_cost));
 	return details->table != NULL;
+}
+
+cg_cost *cg_details_count(struct cg_details *details, const struct cg_record *record)
+{
+	uint64_t key[MOST_WORDS];
+
+	pack(details, record, key);
+
+	const uint32_t row = cg_table_add(details->table, key);
+	if (row == CG_NONE)
+		return NULL;
+
+	cg_cost *costs = cg_table_row(details->table, row);
+	if (details->counts > 0)
+		costs[0] += record->count;
+	if (details->counts > 1)
+		costs[1] += record->taken;
+	return costs + details->counts;
 }
 
 bool cg_details_add(struct cg_details *details, const struct cg_record *record,
                     const cg_cost *values)
 {
-	uint64_t key[COUNT_OF(details->last_key)];
-	const size_t words = pack(details, record, key);
-	uint64_t difference = details->last_row == CG_NONE;
+	cg_cost *costs = cg_details_count(details, record);
 
-	for (size_t i = 0; i < words; i++) {
-		difference |= key[i] ^ details->last_key[i];
-		details->last_key[i] = key[i];
-	}
-	if (difference != 0)
-		details->last_row = cg_table_add(details->table, key);
-	if (details->last_row == CG_NONE)
-		return false;
-
-	cg_cost *costs = cg_table_value(details->table, details->last_row);
-	if (details->counts > 0)
-		costs[0] += record->count;
-	if (details->counts > 1)
-		costs[1] += record->taken;
-	cg_add_costs(costs + details->counts, values, details->event_count);
-	return true;
+	if (costs)
+		cg_add_costs(costs, values, details->event_count);
+	return costs != NULL;
 }
 
 bool cg_arcs_init(struct cg_arcs *arcs, size_t event_count)
@@ -105,16 +111,6 @@ bool cg_arcs_init(struct cg_arcs *arcs, size_t event_count)
 	*arcs = (struct cg_arcs){
 		.table = cg_table_new(sizeof(struct cg_arc), event_count * sizeof(cg_cost))};
 	return arcs->table != NULL;
-}
-
-cg_cost *cg_arcs_add(struct cg_arcs *arcs, struct cg_arc arc, cg_cost calls)
-{
-	const uint32_t row = cg_table_add(arcs->table, &arc);
-
-	if (row == CG_NONE || (row == arcs->calls.count && !cg_array_push(&arcs->calls, sizeof calls)))
-		return NULL;
-	((cg_cost *)arcs->calls.items)[row] += calls;
-	return cg_table_value(arcs->table, row);
 }
 
 void cg_arcs_free(struct cg_arcs *arcs)

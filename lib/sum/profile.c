@@ -1,4 +1,4 @@
-/* Sums a stream of records into a profile. */
+/* Makes a profile of all the parts that a reader yields. */
 #include "sum/profile.h"
 
 #include <stdlib.h>
@@ -58,70 +58,28 @@ static bool begin_part(struct cg_sums *sums, const struct cg_part *part, struct 
 	profile->common_positions &= part->positions;
 	profile->stacks &= part->stacks;
 	sums->any_stacks |= part->stacks;
+	sums->part_has_stacks = part->stacks;
 	sums->from_callgrind |= cg_text_starts(part->creator, "callgrind");
 	sums->all_from_xdebug &= is_from_xdebug(part);
 	return (cg_note_headers(sums, part) && (profile->event_count > 0 || make_tables(sums))) ||
 	       cg_fail_memory(error);
 }
 
-static bool cover_functions(struct cg_sums *sums)
-{
-	const uint32_t count = cg_function_count(sums->profile.names);
-
-	return cg_array_extend(&sums->self, count, sums->profile.event_count * sizeof(cg_cost)) &&
-	       cg_array_extend(&sums->presence, count, sizeof(uint8_t));
-}
-
-HOT_INLINE bool add_record(struct cg_sums *sums, const struct cg_record *record,
-                           const cg_cost *values, uint8_t node)
-{
-	const size_t events = sums->profile.event_count;
-
-	if (UNLIKELY(
-			(record->function >= sums->presence.count || record->target >= sums->presence.count)) &&
-	    !cover_functions(sums))
-		return false;
-
-	uint8_t *presence = sums->presence.items;
-	if (record->kind == CG_SELF) {
-		presence[record->function] |= CG_HAS_SELF | node;
-		cg_add_costs((cg_cost *)sums->self.items + record->function * events, values, events);
-	} else if (record->kind == CG_CALL) {
-		presence[record->function] |= CG_MAKES_CALLS | node;
-		presence[record->target] |= CG_IS_CALLED | node;
-		if (sums->options.arcs) {
-			const struct cg_arc arc = {record->function, record->target};
-			cg_cost *costs = cg_arcs_add(&sums->arcs, arc, record->count);
-
-			if (!costs)
-				return false;
-			cg_add_costs(costs, values, events);
-		}
-	} else {
-		presence[record->function] |= CG_IN_JUMP;
-		presence[record->target] |= CG_IN_JUMP;
-	}
-	return !(sums->options.detail_kinds & CG_BIT(record->kind)) ||
-	       cg_details_add(&sums->details, record, values);
-}
-
 static bool read_all(struct cg_sums *sums, struct cg_reader *reader, struct cg_error *error)
 {
 	const struct cg_record *record = cg_reader_record(reader);
 	const struct cg_part *part = cg_reader_part(reader);
-	cg_cost values[CG_MAX_EVENTS];
 
 	for (;;) {
 		const enum cg_item item = cg_reader_next(reader, error);
 
 		if (LIKELY(item == CG_RECORD)) {
-			if (!cg_events_apply(sums->events, record->values, values, error))
+			if (!cg_add_record(sums, record, error))
 				return false;
-			if (!add_record(sums, record, values, part->stacks ? CG_IS_STACK_NODE : 0))
-				return cg_fail_memory(error);
 		} else if (item == CG_PART_BEGIN) {
 			if (!begin_part(sums, part, error))
 				return false;
+			cg_take_drafts(sums, reader);
 		} else if (item != CG_PART_END) {
 			return item == CG_END;
 		} else if (sums->options.on_part) {
@@ -130,13 +88,25 @@ static bool read_all(struct cg_sums *sums, struct cg_reader *reader, struct cg_e
 	}
 }
 
+static bool list_functions(struct cg_sums *sums)
+{
+	if (!cg_cover_functions(sums))
+		return false;
+
+	uint8_t *presence = sums->presence.items;
+	sums->presence.count = cg_function_count(sums->profile.names);
+	for (size_t function = 0; function < sums->presence.count; function++)
+		presence[function] &= (uint8_t)~CG_WAS_LATEST;
+	return true;
+}
+
 static bool finish(struct cg_sums *sums, struct cg_error *error)
 {
 	struct cg_profile *profile = &sums->profile;
 
 	if (profile->event_count == 0)
 		return cg_fail(error, CG_ERROR_SYNTAX, "the selected parts have no events: line");
-	if (!cg_list_headers(sums) || !cg_mend_callees(sums))
+	if (!cg_list_headers(sums) || !list_functions(sums) || !cg_mend_callees(sums))
 		return cg_fail_memory(error);
 	profile->total = sums->total.items;
 	profile->function_count = (uint32_t)sums->presence.count;
@@ -151,6 +121,18 @@ static bool finish(struct cg_sums *sums, struct cg_error *error)
 	profile->arc_costs = cg_table_value(sums->arcs.table, 0);
 	profile->detail_count = cg_table_count(sums->details.table);
 	return true;
+}
+
+/* The reader sums as many self lines as the details allow. */
+static void ask_for_records(struct cg_reader *reader, const struct cg_profile_options *options)
+{
+	const uint32_t by = options->detail_kinds & CG_BIT(CG_SELF) ? options->detail_by : 0;
+
+	reader->wanted_kinds =
+		CG_BIT(CG_SELF) | (options->arcs ? CG_BIT(CG_CALL) : 0) | options->detail_kinds;
+	reader->wanted_grouping = by & (CG_BIT(CG_INSTR) | CG_BIT(CG_BB))      ? CG_UNGROUPED
+	                          : by & (CG_BIT(CG_LINE) | CG_BY_SOURCE_FILE) ? CG_BY_SOURCE_LINE
+	                                                                       : CG_BY_BLOCK;
 }
 
 struct cg_profile *cg_profile_read(struct cg_reader *reader,
@@ -171,15 +153,11 @@ struct cg_profile *cg_profile_read(struct cg_reader *reader,
 		.stacks = true,
 	};
 	sums->all_from_xdebug = true;
+	sums->latest = CG_NONE;
 	sums->events = cg_events_new(sums->profile.names, options->events);
 	sums->header_values = cg_table_new(sizeof(cg_name), 2 * sizeof(cg_name));
 
-	const bool needs_lines =
-		options->detail_kinds & CG_BIT(CG_SELF) && options->detail_by & ~(uint32_t)CG_BY_PART;
-	cg_reader_want(reader,
-	               CG_BIT(CG_SELF) | (options->arcs ? CG_BIT(CG_CALL) : 0) | options->detail_kinds,
-	               !needs_lines);
-	reader->wants_lines = !(options->detail_by & (CG_BIT(CG_INSTR) | CG_BIT(CG_BB)));
+	ask_for_records(reader, options);
 	if (((sums->events && sums->header_values) || cg_fail_memory(error)) &&
 	    read_all(sums, reader, error) && finish(sums, error))
 		return &sums->profile;

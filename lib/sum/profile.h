@@ -1,8 +1,8 @@
-/* The inside of a profile: profile.c sums it, callees.c mends it, and merge.c writes it. */
+/* The inside of a profile: add.c sums it, callees.c mends it, and merge.c writes it. */
 #ifndef CG_PROFILE_H
 #define CG_PROFILE_H
 
-#include "base/support.h"
+#include "base/table.h"
 
 /* Records of some kinds, summed where they agree in what `by` names. */
 struct cg_details {
@@ -10,11 +10,11 @@ struct cg_details {
 	size_t event_count;
 	size_t counts; /* how many of count and taken come before a row's values */
 	struct cg_table *table;
-	uint64_t last_key[3 + 2 * CG_POSITIONS];
-	uint32_t last_row;
 };
 
 bool cg_details_init(struct cg_details *details, uint32_t kinds, uint32_t by, size_t event_count);
+/* Adds the record's counts, and returns the detail's costs for the caller to add to. */
+cg_cost *cg_details_count(struct cg_details *details, const struct cg_record *record);
 bool cg_details_add(struct cg_details *details, const struct cg_record *record,
                     const cg_cost *values);
 cg_function cg_details_function(const struct cg_details *details, uint32_t row);
@@ -26,15 +26,31 @@ struct cg_arcs {
 };
 
 bool cg_arcs_init(struct cg_arcs *arcs, size_t event_count);
-/* Adds the calls, and returns the arc's costs for the caller to add to. */
-cg_cost *cg_arcs_add(struct cg_arcs *arcs, struct cg_arc arc, cg_cost calls);
 void cg_arcs_free(struct cg_arcs *arcs);
+
+/* Adds the calls, and returns the arc's costs for the caller to add to. */
+HOT_INLINE cg_cost *cg_arcs_add(struct cg_arcs *arcs, struct cg_arc arc, cg_cost calls)
+{
+	const uint32_t row = cg_table_add_sized(arcs->table, &arc, sizeof arc);
+
+	if (row == CG_NONE || (row == arcs->calls.count && !cg_array_push(&arcs->calls, sizeof calls)))
+		return NULL;
+	((cg_cost *)arcs->calls.items)[row] += calls;
+	return cg_table_row(arcs->table, row);
+}
+
+/* A mark in `presence` while the profile is being read. */
+enum { CG_WAS_LATEST = 128 };
 
 struct cg_sums {
 	struct cg_profile profile; /* first, so that either pointer gives the other */
 	struct cg_profile_options options;
 	struct cg_events *events;
 	struct cg_array presence, self, total;
+	uint8_t columns[CG_MAX_EVENTS]; /* of the chosen events in this part */
+	bool part_has_stacks;
+	cg_function latest; /* to have a record, until `functions_recur` */
+	bool functions_recur;
 	struct cg_arcs arcs;
 	struct cg_details details;
 	struct cg_table *header_values; /* the name of a header to that of its value, or CG_NONE */
@@ -42,6 +58,12 @@ struct cg_sums {
 	cg_function *callee_of; /* for each function, the one that calls to it reach; or NULL */
 	bool from_callgrind, all_from_xdebug, any_stacks;
 };
+
+/* Gives `presence` and `self` a row for each function so far, and more. */
+bool cg_cover_functions(struct cg_sums *sums);
+/* At the start of a part: has the reader add what it can to the sums, and yield only the rest. */
+void cg_take_drafts(struct cg_sums *sums, struct cg_reader *reader);
+bool cg_add_record(struct cg_sums *sums, const struct cg_record *record, struct cg_error *error);
 
 /* Points calls at the right function where a producer names callees only in part. */
 bool cg_mend_callees(struct cg_sums *sums);
