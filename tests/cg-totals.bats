@@ -43,7 +43,7 @@ graph() {
 @test "JSON has the documented shape" {
 	same "$(cg-totals --json "$CASES/nocmd.cg" | jq -c .)" \
 		'{"format":"cg-totals/1","events":["Ir"],"total":{"Ir":"3"},"rows":[{"object":"","file":"","function":"f","self":{"Ir":"3"}}]}'
-	for by in function file object line instr part thread; do
+	for by in function file object line instr part thread process input; do
 		cg-totals --json --by "$by" "$FIXTURES/corpus/callgrind/vg319-basetest.out"
 	done >documents
 	no_bare_numbers <documents
@@ -83,6 +83,67 @@ graph() {
 	same "$(rows '"\(.object)=\(.self.Ir)"' --by object in)" 'b=4 a=3'
 	same "$(rows '"\(.part)=\(.self.Ir)"' --by part "${threads[@]}")" '1=1895 0=1095 2=1095'
 	same "$(rows '"\(.thread)=\(.self.Ir)"' --by thread "${threads[@]}")" '2=2190 3=1895'
+}
+
+@test "--by process and thread sum the parts of each, and name them" {
+	part() {
+		printf 'pid: %s\ncmd: %s\nthread: %s\nevents: Ir\nfn=f\n1 %s\ntotals: %s\n' "$@" "$4"
+	}
+	{ part 7 make 1 1 && part 8 'cc a.c' 1 2 && part 7 make 2 4 && part 9 'cc a.c' 1 8; } >in
+	same "$(rows '"\(.pid):\(.command)=\(.self.Ir)"' --by process in)" '9:cc a.c=8 7:make=5 8:cc a.c=2'
+	same "$(cg-totals --by process --top 1 in)" $'#Ir\t%\tcum%\tpid\tcommand\n8\t53.33\t53.33\t9\tcc a.c'
+	sed 's/^events/desc: Stacks: complete\n&/; s/^thread: 2/&\ndesc: Thread: worker/' in >sampled
+	same "$(rows '"\(.thread):\(.name)=\(.self.Ir)"' --by thread --process 7 sampled)" '2:worker=4 1:make=1'
+}
+
+@test "--by input keeps the order given, and marks the largest step" {
+	for cost in 100 110 50 55; do
+		graph f=$cost && mv in $cost
+	done
+	same "$(cg-totals --by input 100 110 50 - <55 | tr '\t\n' ' |')" \
+		'#Ir change % input note|100 - - 100 |110 10 10.00 110 |50 -60 -54.55 50 largest step|55 5 10.00 - |'
+	same "$(rows '[.input, .change.Ir, .largest_step] | tojson' --by input 50 55 50)" \
+		'["50",null,null] ["55","5",true] ["50","-5",null]'
+	lacks "$(cg-totals --by input 50 50)" largest
+	printf 'events: Dr\nfn=f\n1 1\n' >other
+	fails_with 'other: unsupported: its events differ' cg-totals --by input 50 other
+	fails_with --sort cg-totals --by input --sort name 50
+}
+
+@test "--by input follows a function across builds, by any name that it has had" {
+	build() {
+		printf '%s\n' 'events: Ir' "ob=/$1/app" "fl=/$1/src/a.c" fn=main '1 1' "cfn=$2" 'calls=1 1' "1 $3" \
+			"fn=$2" "1 $3" "fl=/$1/src/b.c" fn=work '1 1000' >"$1"
+	}
+	build one work 10
+	build two work.constprop.0 30
+	build three other 5
+	same "$(rows '.self.Ir, .absent // empty' --by input -f work --file '/one/*/a.c' one two three)" '10 30 0 true'
+	same "$(rows .self.Ir --by input -f work --file '/two/*/a.c' one two)" '10 30'
+	same "$(rows .self.Ir --by input --exclude-file b.c one two)" '11 31'
+	same "$(rows '.inclusive.Ir, .change.Ir' --by input -i -f main one two)" '11 null 31 20'
+	fails_with 'one function' cg-totals --by input -i -f work one two
+	fails_with "no function matches 'none'" cg-totals --by input -f none one two
+}
+
+@test "--rate is a percentage of each row's sums, and shows no other event" {
+	printf 'events: Ir Dr D1mr\nfn=f\n1 9 10 1\n2 0 30 0\nfn=g\n1 1 0 0\n' >in
+	same "$(cg-totals --rate D1mr/Dr in | cut -f 1,4,5 | xargs)" '#Ir D1mr/Dr function 9 2.50 f 1 - g'
+	same "$(rows '.rates["L1m/Ir"]' --rate L1m/Ir --by line in)" '10.00 null'
+	same "$(cg-totals --json --event Dr --rate D1mr/Dr in | jq -c '[.events, .rates]')" '[["Dr"],{"D1mr/Dr":"2.50"}]'
+	same "$(cg-totals --sum --event all --rate L1m/Dr --rate D1mr/Dr in | xargs)" '10 40 1 2.50 2.50'
+	fails_with --rate cg-totals --rate Dr in
+	fails_with "no event 'Bc'" cg-totals --rate Ir/Bc in
+}
+
+@test "--top shows the first rows of the whole order" {
+	for sort in self inclusive calls name; do
+		cg-totals --sort $sort --floor 0.001 "$REAL" | grep -v 'as a whole' >all
+		for top in 0 1 7 60 999; do
+			cg-totals --sort $sort --floor 0.001 --top $top "$REAL" | grep -v 'as a whole' |
+				cmp - <(head -n $((top + 1)) all)
+		done
+	done
 }
 
 @test "--sort, --top, --threshold and --floor order and cut the rows, but not the total" {

@@ -98,7 +98,7 @@ int main(int argc, char **argv)
 	const char *by = "function";
 	bool sum = false;
 	const struct cli_option options[] = {
-		{"by", 'b', "KEY", "function, file, object, line, instr, part, thread, process or input",
+		{"by", 'b', "KEY", "file, line, object, instr, part, thread, process or input",
 	     .value = &by},
 		{"inclusive", 'i', NULL, "add inclusive costs and call counts", .flag = &report.inclusive},
 		{"rate", 0, "A/B", "add one event as a percentage of another", .list = &report.rate_texts},

@@ -161,8 +161,8 @@ bool cli_compile_renames(struct cli *cli, struct pool *pool, struct cg_error *er
 bool cli_renames(const struct cli *cli);
 /* By the --rename rules alone. */
 cg_name cli_shown_name(struct cli *cli, enum cli_field field, cg_name name);
-/* Folded and renamed, for a stream. With `stacks`, it is a stack node, and keeps its mark. */
-cg_function cli_shown_function(struct cli *cli, cg_function function, bool stacks);
+/* Folded and renamed, for a stream. CG_NO_MARKS is for a stack node, which stays one. */
+cg_function cli_shown_function(struct cli *cli, cg_function function, enum cg_marks marks);
 /* The function's identity; with `stacks`, less the mark of a stack node. */
 struct cg_identity cli_unstacked(struct cli *cli, cg_function function, bool stacks);
 /* The function `shown`, with the mark of the stack node `node` added to its name. */

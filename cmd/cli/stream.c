@@ -26,6 +26,7 @@ static void show_part(struct stream *stream, enum cg_item item)
 	stream->shown_part = *part;
 	stream->shown_part.total = stream->total;
 	if (item == CG_PART_BEGIN) {
+		stream->marks = part->stacks ? CG_NO_MARKS : cg_marks_of(part->creator);
 		memset(stream->total, 0, sizeof stream->total);
 		if (stream->events && !cg_events_bind(stream->events, part, &error))
 			cli_fail(&error);
@@ -44,12 +45,12 @@ static bool show_record(struct stream *stream)
 	struct cg_error error;
 
 	*record = *cg_reader_record(stream->reader);
-	record->function = cli_shown_function(cli, record->function, stream->part->stacks);
+	record->function = cli_shown_function(cli, record->function, stream->marks);
 	if (!cli_keeps(cli, cli_unstacked(cli, record->function, stream->part->stacks)))
 		return false;
 	record->source_file = cli_shown_name(cli, CLI_FILE, record->source_file);
 	if (record->kind != CG_SELF)
-		record->target = cli_shown_function(cli, record->target, stream->part->stacks);
+		record->target = cli_shown_function(cli, record->target, stream->marks);
 	if (stream->events) {
 		if (!cg_events_apply(stream->events, record->values, stream->values, &error))
 			cli_fail(&error);

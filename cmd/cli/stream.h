@@ -13,6 +13,7 @@ struct stream {
 	struct cg_reader *reader;
 	struct cg_events *events;
 	bool alters;
+	enum cg_marks marks;
 	struct cg_part shown_part;
 	struct cg_record shown_record;
 	cg_cost values[CG_MAX_EVENTS], total[CG_MAX_EVENTS];

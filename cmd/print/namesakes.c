@@ -63,12 +63,15 @@ static void add_tag(const struct entry *entry, const char *tag)
 	strlcat(entry->text, tag, room);
 }
 
-/* The entries are in order of their whole names, so each is most like one of its neighbours. */
-static void tell_apart(const struct entry *entries, size_t count, bool by_number)
+/*
+ * Tags by number, or by a word if `number` is NULL. The entries are in order of their whole names,
+ * so each is most like one of its neighbours.
+ */
+static void tell_apart(const struct entry *entries, size_t count, size_t *number)
 {
 	char tag[TAG_SIZE];
 
-	for (size_t start = 0, end = 0, number = 1; start < count; start = end, number++) {
+	for (size_t start = 0, end = 0; start < count; start = end) {
 		const char *whole = entries[start].whole;
 
 		while (end < count && strcmp(entries[end].whole, whole) == 0)
@@ -76,8 +79,8 @@ static void tell_apart(const struct entry *entries, size_t count, bool by_number
 
 		const size_t before = start > 0 ? shared_start(whole, entries[start - 1].whole) : 0;
 		const size_t after = end < count ? shared_start(whole, entries[end].whole) : 0;
-		if (by_number)
-			snprintf(tag, sizeof tag, " [#%zu]", number);
+		if (number)
+			snprintf(tag, sizeof tag, " [#%zu]", ++*number);
 		else
 			tag_with_word(tag, whole, before > after ? before : after);
 		for (size_t i = start; i < end; i++)
@@ -86,7 +89,7 @@ static void tell_apart(const struct entry *entries, size_t count, bool by_number
 }
 
 /* Returns whether any were alike. */
-static bool tag_namesakes(struct entry *entries, size_t count, bool by_number)
+static bool tag_namesakes(struct entry *entries, size_t count, size_t *number)
 {
 	bool any = false;
 
@@ -95,7 +98,7 @@ static bool tag_namesakes(struct entry *entries, size_t count, bool by_number)
 		while (end < count && strcmp(entries[end].text, entries[start].text) == 0)
 			end++;
 		if (strcmp(entries[start].whole, entries[end - 1].whole) != 0) {
-			tell_apart(entries + start, end - start, by_number);
+			tell_apart(entries + start, end - start, number);
 			any = true;
 		}
 	}
@@ -116,8 +119,8 @@ void shorten_each(char **names, const size_t *widths, size_t count)
 		entries[i] = (struct entry){names[i], cli_need(strdup(names[i])), widths[i]};
 		shorten_name(names[i], widths[i]);
 	}
-	if (tag_namesakes(entries, count, false))
-		tag_namesakes(entries, count, true);
+	if (tag_namesakes(entries, count, NULL))
+		tag_namesakes(entries, count, &(size_t){0});
 	for (size_t i = 0; i < count; i++)
 		free(entries[i].whole);
 	free(entries);

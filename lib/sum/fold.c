@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sum/fold.h"
+#include "base/support.h"
 
 static bool is_letter(char c)
 {
@@ -327,12 +327,13 @@ static struct cut cut_at(struct cg_text symbol, size_t at)
 	}
 }
 
-cg_name cg_fold_symbol(struct cg_names *names, cg_name name)
+/* Folds the first `size` bytes of a name, which hold no mark. */
+static cg_name fold_symbol(struct cg_names *names, cg_name name, size_t size)
 {
 	static const bool starts_cut[256] = {['#'] = true, ['$'] = true, [':'] = true,  ['1'] = true,
 	                                     ['['] = true, ['C'] = true, ['\''] = true, ['U'] = true};
 	const struct cg_text whole = cg_name_text(names, name);
-	struct cg_text symbol = whole;
+	struct cg_text symbol = {whole.bytes, size};
 	struct cg_array folded = {0};
 	size_t copied = 0;
 	bool stored = true;
@@ -358,9 +359,21 @@ cg_name cg_fold_symbol(struct cg_names *names, cg_name name)
 	return name;
 }
 
+enum cg_marks cg_marks_of(struct cg_text creator)
+{
+	return creator.size == 0 || cg_text_starts(creator, "callgrind") ? CG_ANY_MARKS
+	                                                                 : CG_DEPTH_MARKS;
+}
+
+cg_name cg_fold_marked(struct cg_names *names, cg_name name, enum cg_marks marks)
+{
+	const struct cg_text text = cg_name_text(names, name);
+	const bool marked = marks == CG_ANY_MARKS || (marks == CG_DEPTH_MARKS && cg_is_reentry(text));
+
+	return fold_symbol(names, name, marked ? first_mark(text) : text.size);
+}
+
 cg_name cg_fold_name(struct cg_names *names, cg_name name)
 {
-	const cg_name symbol = cg_name_start(names, name, first_mark(cg_name_text(names, name)));
-
-	return symbol == CG_NONE ? CG_NONE : cg_fold_symbol(names, symbol);
+	return cg_fold_marked(names, name, CG_ANY_MARKS);
 }

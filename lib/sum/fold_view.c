@@ -1,11 +1,11 @@
 /*
- * Folds all the functions of a profile. What follows an apostrophe is taken for a mark only if it
- * is a depth or names a function; or if, in Callgrind's own files, it differs between two functions
- * that start alike. The names in a tree of stacks come from other profilers, and have no marks.
+ * Folds all the functions of a profile. Where a stream must take any apostrophe for a caller's
+ * mark, a whole profile tells: what follows one is a mark only if it is a depth or names a
+ * function; or if, in Callgrind's own files, it differs between two functions that start alike.
  */
 #include <stdlib.h>
 
-#include "sum/fold.h"
+#include "base/support.h"
 
 /* What is known of a name that some function's name starts with, up to its first apostrophe. */
 struct symbol {
@@ -16,10 +16,19 @@ struct symbol {
 
 struct folder {
 	struct cg_names *names;
+	enum cg_marks marks;
 	bool from_callgrind;
 	struct cg_array symbols; /* by cg_name */
 	cg_name *symbol_of;      /* by cg_function */
 };
+
+/* The first `size` bytes of a name, as a name. */
+static cg_name name_start(struct cg_names *names, cg_name name, size_t size)
+{
+	const struct cg_text text = cg_name_text(names, name);
+
+	return size == text.size ? name : cg_name_add(names, (struct cg_text){text.bytes, size});
+}
 
 static struct symbol *symbol_named(struct folder *folder, cg_name name)
 {
@@ -39,8 +48,8 @@ static bool note_symbol(struct folder *folder, cg_function function, cg_name nam
 {
 	const struct cg_text text = cg_name_text(folder->names, name);
 	const size_t size = cg_symbol(text).size;
-	struct symbol *symbol = symbol_named(folder, folder->symbol_of[function] =
-	                                                 cg_name_start(folder->names, name, size));
+	struct symbol *symbol =
+		symbol_named(folder, folder->symbol_of[function] = name_start(folder->names, name, size));
 
 	if (!symbol)
 		return false;
@@ -77,22 +86,27 @@ static cg_name unmarked(struct folder *folder, cg_name name, cg_name start)
 			break;
 		size += 1 + mark.size;
 	}
-	return cg_name_start(folder->names, name, size);
+	return name_start(folder->names, name, size);
 }
 
 static bool fold_function(struct folder *folder, cg_function function, bool is_stack_node,
                           cg_function *shown)
 {
 	struct cg_identity identity = cg_function_identity(folder->names, *shown);
-	const cg_name name = is_stack_node
-	                         ? identity.name
-	                         : unmarked(folder, identity.name, folder->symbol_of[function]);
+	const cg_name start = folder->symbol_of[function];
+	cg_name name = identity.name;
+
+	if (!is_stack_node && folder->marks == CG_ANY_MARKS)
+		name = unmarked(folder, name, start);
+	else if (!is_stack_node && cg_is_reentry(cg_name_text(folder->names, name)))
+		name = start;
+
 	struct symbol *symbol = symbol_named(folder, name);
 
 	if (!symbol)
 		return false;
 	if (!symbol->is_folded)
-		symbol->folded = cg_fold_symbol(folder->names, name);
+		symbol->folded = cg_fold_marked(folder->names, name, CG_NO_MARKS);
 	symbol->is_folded = true;
 	if (symbol->folded == CG_NONE)
 		return false;
@@ -103,19 +117,20 @@ static bool fold_function(struct folder *folder, cg_function function, bool is_s
 	return *shown != CG_NONE;
 }
 
-static bool is_from_callgrind(const struct cg_profile *profile)
+static struct cg_text creator_of(const struct cg_profile *profile)
 {
 	for (size_t i = 0; i < profile->header_count; i++)
 		if (cg_text_is(profile->headers[i].key, "creator"))
-			return cg_text_starts(profile->headers[i].value, "callgrind");
-	return false;
+			return profile->headers[i].value;
+	return cg_text_of("");
 }
 
 bool cg_fold_view(const struct cg_profile *profile, cg_function *view)
 {
 	struct folder folder = {
 		.names = profile->names,
-		.from_callgrind = is_from_callgrind(profile),
+		.marks = cg_marks_of(creator_of(profile)),
+		.from_callgrind = cg_text_starts(creator_of(profile), "callgrind"),
 		.symbol_of = cg_allocate(profile->function_count, sizeof *folder.symbol_of),
 	};
 	bool done = folder.symbol_of != NULL;
