@@ -18,7 +18,7 @@ static bool is_of(const struct column *column, uint32_t kinds)
 
 static char *shown_text(const struct column *column, const struct cell *cell)
 {
-	return cell->text + (column->bare ? cg_directory_of(cg_text_of(cell->text)).size : 0);
+	return cell->text + (column->bare ? directory_size(cell->text) : 0);
 }
 
 static size_t larger(size_t a, size_t b)

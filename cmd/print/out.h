@@ -129,6 +129,8 @@ void shorten_name(char *name, size_t width);
 void shorten_names(char **names, size_t count, size_t width);
 /* The same, with a width for each. */
 void shorten_each(char **names, const size_t *widths, size_t count);
+/* How many bytes come before the base name. */
+size_t directory_size(const char *path);
 /* Drops leading directories until the path fits. */
 void shorten_path(char *path, size_t width);
 /* These make a name or a path printable, and shorten it. */

@@ -239,15 +239,35 @@ void shorten_name(char *name, size_t width)
 		cut_middle(name, width, (width - ELLIPSIS) * 2 / 3);
 }
 
+/* The next slash, or backslash of a Windows path: one that starts no escape such as \xe9. */
+static const char *next_separator(const char *path)
+{
+	const char *at = strpbrk(path, "/\\");
+
+	while (at && *at == '\\' && at[1] == 'x' && cg_is_hex(at[2]) && cg_is_hex(at[3]))
+		at = strpbrk(at + 1, "/\\");
+	return at;
+}
+
+size_t directory_size(const char *path)
+{
+	size_t size = 0;
+
+	for (const char *at; (at = next_separator(path + size));)
+		size = (size_t)(at + 1 - path);
+	return size;
+}
+
 void shorten_path(char *path, size_t width)
 {
 	if (text_width(path) <= width)
 		return;
 
-	const struct cg_text base = base_name(cg_text_of(path));
+	const struct cg_text base = cg_text_of(path + directory_size(path));
 	if (text_width(base.bytes) + ELLIPSIS + 1 <= width) {
-		cut_middle(path, width, 0);
-		elide(path, strchr(path, '/'));
+		const char *start = skip_columns(path, text_width(path) - (width - ELLIPSIS));
+
+		elide(path, next_separator(start));
 		return;
 	}
 
