@@ -116,8 +116,10 @@ load diff
 		has "${lines[0]}" '1 of 2 benchmarks over a limit'
 		same "$(grep -c 'app.c:28, app.c:29' <<<"$output")" 1
 	done
-	: >new/slow
+	rm new/slow
 	fails_with 'new/slow: io: the benchmark is missing' cg-diff --each --limit 9% old new
+	: >new/slow
+	fails_with 'new/slow: truncated: the input is empty' cg-diff --each --limit 9% old new
 	same "$(ask '.benchmarks[2].status' --each old new)" removed
 }
 
@@ -125,8 +127,8 @@ load diff
 	profile a fn=f '1 1'
 	profile b 'fl=@file' $'fn=a|b`c<script>@user #12 \e[2J\xe9' '1 9'
 	run -0 cg-diff --markdown a b
-	has "$output" '<code>a&vert;b&grave;c&lt;script&gt;&commat;user &num;12 &bsol;x1b&lsqb;2J&bsol;xe9</code>'
-	lacks "$output" @
+	has "$output" '| `` a\|b`c<script>@user #12 \x1b[2J\xe9 `` |'
+	has "$output" '| `@file` |'
 	run -0 cg-diff a b
 	has "$output" '\x1b[2J\xe9'
 }

@@ -25,6 +25,7 @@ CASES=$FIXTURES/cases
 	cg-normalize in | grep . >normal
 	diff - normal <<-'EOF'
 		# callgrind format
+		desc: Format: cg 2, ends in totals
 		colour: blue
 		positions: instr line
 		events: Ir
@@ -37,7 +38,9 @@ CASES=$FIXTURES/cases
 		cfn=(2) g
 		calls=2 32 5
 		17 10 4
+		# another part follows
 		totals: 3
+		desc: Format: cg 2, ends in totals
 		part: 2
 		events: Dr
 		ob=(1) app

@@ -1,83 +1,20 @@
 /* cg-diff: compares two profiles, names the causes of the change, and fails past a limit. */
-#include "diff.h"
+#include "cli/input.h"
+#include "each.h"
 
-static void tell_notes(const struct comparison *comparison, const char *benchmark)
+struct choices {
+	struct comparison_options shared;
+	const char *top;
+	bool each, markdown;
+};
+
+static void parse(struct cli *cli, struct choices *choices, int argc, char **argv)
 {
-	for (size_t i = 0; comparison && i < comparison->notes.count; i++)
-		cli_note("%s%s%s", benchmark, *benchmark ? ": " : "", comparison->notes.items[i]);
-}
-
-static bool run_pair(const struct request *request, bool markdown, struct out *out)
-{
-	const char **paths = request->cli->operands.items;
-	const struct comparison *comparison = compare(request, paths[BEFORE], paths[AFTER]);
-
-	if (request->cli->json)
-		print_json(comparison, out);
-	else if (markdown)
-		print_markdown(request, comparison, out);
-	else
-		print_text(request, comparison, out);
-	if (request->cli->json || markdown)
-		tell_notes(comparison, "");
-	return comparison->failed;
-}
-
-static bool run_suite(const struct request *request, bool markdown, struct out *out)
-{
-	const char **paths = request->cli->operands.items;
-	const struct suite suite = compare_suite(request, paths[BEFORE], paths[AFTER]);
-
-	if (request->cli->json)
-		print_suite_json(&suite, out);
-	else if (markdown)
-		print_suite_markdown(request, &suite, out);
-	else
-		print_suite_text(request, &suite, out);
-	for (size_t i = 0; (request->cli->json || markdown) && i < suite.count; i++)
-		tell_notes(suite.benchmarks[i].comparison, suite.benchmarks[i].name);
-	return suite.failed > 0;
-}
-
-static void settle(struct request *request, bool markdown, const char *top)
-{
-	struct cli *cli = request->cli;
-
-	if (cli->operands.count != SIDES)
-		cli_fail_usage("give two profiles, BEFORE and AFTER; see cg-diff --help");
-	if (markdown && cli->json)
-		cli_fail_usage("choose --markdown or --json");
-	if (request->root && cli_has_excludes(cli))
-		cli_fail_usage("nothing can be excluded from the inclusive cost that --root compares");
-	if (request->limit_count > 0 && cli->reading.partial) {
-		cli_note("--partial is ignored, since a limit must not pass on a damaged profile");
-		cli->reading.partial = false;
-	}
-	cli->fold |= !request->exact;
-	if (top && strcmp(top, "all") != 0)
-		request->top = cli_number("--top", top, 1, UINT32_MAX);
-	else if (top || request->all)
-		request->top = UINT32_MAX;
-}
-
-int main(int argc, char **argv)
-{
-	struct cli cli;
-	struct request request = {.cli = &cli};
-	struct cli_list limits = {0}, each_limits = {0};
-	const char *floor = "0.1%", *top = NULL;
-	bool each = false, markdown = false;
-	const struct cli_option options[] = {
-		{"limit", 'l', "[EVENT=]N[%]", "fail if the total rises by more", .list = &limits},
-		{"limit-each", 0, "[EVENT=]N[%]", "fail if any function does", .list = &each_limits},
-		{"floor", 0, "N[%]", "let functions rise by less; 0.1% of the total", .value = &floor},
-		{"root", 'r', "FUNCTION", "compare this function's inclusive cost", .value = &request.root},
-		{"each", 0, NULL, "compare two directories file by file", .flag = &each},
-		{"markdown", 'm', NULL, "write a comment for a pull request", .flag = &markdown},
-		{"top", 'n', "N", "show N lines of each table; or all", .value = &top},
-		{"all", 'a', NULL, "also list the functions that did not change", .flag = &request.all},
-		{"exact", 0, NULL, "neither fold nor pair: compare names as written",
-	     .flag = &request.exact},
+	struct cli_option options[] = {
+		[COMPARISON_OPTIONS] = {"each", 0, NULL, "compare two directories file by file",
+	                            .flag = &choices->each},
+		{"markdown", 'm', NULL, "write a comment for a pull request", .flag = &choices->markdown},
+		{"top", 'n', "N", "show N lines of each table; or all", .value = &choices->top},
 		{0},
 	};
 	const struct cli_tool tool = {
@@ -87,19 +24,78 @@ int main(int argc, char **argv)
 		"  cg-diff before.out after.out\n"
 		"  cg-diff --limit 5% --root main before.out after.out\n"
 		"  cg-diff --limit 5% --markdown before.out after.out >comment.md\n",
-		CLI_JSON | CLI_PROFILE,
+		CLI_JSON | CLI_PROFILE | CLI_LAYOUT | CLI_PATCH | CLI_INCLUDE,
 		options,
 	};
 
-	cli_parse(&cli, &tool, argc, argv);
-	add_limits(&request, limits, false);
-	add_limits(&request, each_limits, true);
-	request.floor = parse_amount("--floor", floor);
-	settle(&request, markdown, top);
+	comparison_option_table(&choices->shared, options);
+	cli_parse(cli, &tool, argc, argv);
+	if (cli->operands.count != SIDES)
+		cli_fail_usage("give two profiles, BEFORE and AFTER; see cg-diff --help");
+	if (choices->markdown && cli->json)
+		cli_fail_usage("choose --markdown or --json");
+}
 
-	struct out *out = out_stdout();
-	const bool failed =
-		each ? run_suite(&request, markdown, out) : run_pair(&request, markdown, out);
+static struct comparison_request request_of(struct cli *cli, struct pool *pool,
+                                            const struct choices *choices)
+{
+	const bool partial = cli->reading.partial;
+	struct comparison_request request;
+	struct cg_error error;
+
+	if (!comparison_settle(&request, cli, pool, &choices->shared, &error))
+		cli_fail(&error);
+	if (partial && !cli->reading.partial)
+		cli_note("--partial is ignored, since a limit must not pass on a damaged profile");
+	if (cli->patch && !(request.patch = patch_read(pool, cli->patch, &error)))
+		cli_fail(&error);
+	cli->stdin_taken = cli->patch && strcmp(cli->patch, "-") == 0;
+	return request;
+}
+
+static int compare_pair(struct pool *pool, const struct comparison_request *request,
+                        struct out *out, struct report_style style)
+{
+	const char **paths = request->cli->operands.items;
+	struct cg_error error;
+	const struct comparison *comparison =
+		comparison_new(pool, request, paths[BEFORE], paths[AFTER], &error);
+
+	if (!comparison)
+		cli_fail(&error);
+	report_comparison(out, style, comparison);
+	return comparison->failed ? STATUS_LIMIT : STATUS_OK;
+}
+
+static int compare_suite(const struct comparison_request *request, struct out *out,
+                         struct report_style style)
+{
+	struct suite_report *report = suite_report_new(out, style);
+
+	compare_each(request, request->cli->operands.items, report);
+	return suite_report_finish(report);
+}
+
+int main(int argc, char **argv)
+{
+	struct cli cli;
+	struct choices choices = {0};
+	struct pool *pool = pool_new();
+
+	parse(&cli, &choices, argc, argv);
+	cli_show_reading(&cli);
+
+	const struct report_style style = {
+		cli.json           ? REPORT_JSON
+		: choices.markdown ? REPORT_MARKDOWN
+						   : REPORT_TEXT,
+		"cg-diff",
+		cli_top(choices.top, choices.shared.all ? SIZE_MAX : 0),
+	};
+	const struct comparison_request request = request_of(&cli, pool, &choices);
+	struct out *out = out_open(&cli);
+	const int status = choices.each ? compare_suite(&request, out, style)
+	                                : compare_pair(pool, &request, out, style);
 	out_close(out);
-	return failed ? STATUS_LIMIT : STATUS_OK;
+	return status;
 }

@@ -32,6 +32,8 @@ noreturn void cli_fail_errno(const char *file);
 __attribute__((format(printf, 1, 2))) noreturn void cli_fail_usage(const char *format, ...);
 /* Until it is called with NULL, usage errors are put down to this line of a file of options. */
 void cli_locate(const char *file, uint64_t line);
+/* Prints an error, and goes on. */
+void cli_report(const struct cg_error *error);
 void cli_warn(const struct cg_error *warning);
 __attribute__((format(printf, 1, 2))) void cli_note(const char *format, ...);
 /* Shows a line on a terminal, until the next one, a diagnostic, or NULL takes it away. */
@@ -113,6 +115,7 @@ struct cli {
 	enum cli_color color;
 	const char *before, *patch; /* or NULL */
 	struct cli_list includes;
+	const char *output; /* a file that is never read as part of a directory; or NULL */
 	const char *events; /* every --event, joined by commas; or NULL */
 	struct cg_reader_options reading;
 	struct cli_list selects[CLI_FIELDS], excludes[CLI_FIELDS], renames[CLI_FIELDS];

@@ -246,6 +246,12 @@ noreturn void cli_fail_usage(const char *format, ...)
 	cli_fail(&error);
 }
 
+void cli_report(const struct cg_error *error)
+{
+	tell((struct report){"error", cg_error_kind_name(error->kind), error->file, error->line,
+	                     error->message, NULL});
+}
+
 void cli_warn(const struct cg_error *warning)
 {
 	tell((struct report){"warning", cg_error_kind_name(warning->kind), warning->file, warning->line,

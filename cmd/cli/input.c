@@ -1,141 +1,63 @@
 /* From operands to a reader or a profile. */
-#include <dirent.h>
-#include <stdlib.h>
+#include "cli/input.h"
+
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/foreign.h"
-#include "cli/input.h"
-#include "print/output.h"
 
-static int compare_entries(const struct dirent **a, const struct dirent **b)
+/* Stands between the reader and its caller's callbacks, to learn about the run. */
+struct watcher {
+	struct cg_profile_options options;
+	struct cg_reader_options reading;
+	struct cg_run *run;
+	cg_name counted[CG_MAX_EVENTS]; /* the events that are not 0 in some part */
+	size_t count;
+};
+
+static void release_reader(void *reader)
 {
-	return strcmp((*a)->d_name, (*b)->d_name);
+	cg_reader_free(reader);
 }
 
-/* A tool that read what it writes, as under cg-normalize runs >runs/all, might never end. */
-static bool is_output(const struct stat *status)
+static void release_profile(void *profile)
 {
-	struct stat output;
-
-	return S_ISREG(status->st_mode) && fstat(STDOUT_FILENO, &output) == 0 &&
-	       output.st_dev == status->st_dev && output.st_ino == status->st_ino;
+	cg_profile_free(profile);
 }
 
-static bool is_input(const char *name, const char *path)
+static void release_run(void *run)
 {
-	struct stat status;
-
-	return !cg_text_starts(cg_text_of(name), OUTPUT_TEMPORARY_PREFIX) && stat(path, &status) == 0 &&
-	       S_ISREG(status.st_mode) && !is_output(&status);
+	cg_run_free(run);
 }
 
-static void add_directory(struct cli_list *files, const char *directory)
+static struct cg_reader *open_files(struct cli *cli, struct pool *pool, struct cli_list paths,
+                                    const struct cg_reader_options *options, struct cg_error *error)
 {
-	const char *slash = directory[strlen(directory) - 1] == '/' ? "" : "/";
-	const size_t before = files->count;
-	struct dirent **entries;
-	const int count = scandir(directory, &entries, NULL, compare_entries);
+	struct cg_reader *reader = pool_own(pool, cg_reader_new(cli->names, options), release_reader);
 
-	if (count < 0)
-		cli_fail_errno(directory);
-	for (int i = 0; i < count; i++) {
-		char *path = cli_format("%s%s%s", directory, slash, entries[i]->d_name);
+	for (size_t i = 0; i < paths.count; i++) {
+		const bool is_stdin = strcmp(paths.items[i], "-") == 0;
 
-		if (is_input(entries[i]->d_name, path))
-			cli_append(files, path);
-		else
-			free(path);
-		free(entries[i]);
-	}
-	free(entries);
-	if (files->count == before)
-		cli_fail_at(CG_ERROR_IO, directory, 0, "the directory holds no files");
-}
-
-struct cli_list cli_files(struct cli_list operands)
-{
-	struct cli_list files = {0};
-
-	for (size_t i = 0; i < operands.count; i++) {
-		const char *path = operands.items[i];
-		struct stat status;
-		const bool is_stdin = strcmp(path, "-") == 0;
-		const bool known = (is_stdin ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0;
-
-		if (known && is_output(&status))
-			cli_fail_at(CG_ERROR_IO, path, 0, "this input is also the output");
-		if (known && !is_stdin && S_ISDIR(status.st_mode))
-			add_directory(&files, path);
-		else
-			cli_append(&files, path);
-	}
-	return files;
-}
-
-static void warn(void *context, const struct cg_error *warning)
-{
-	(void)context;
-	cli_warn(warning);
-}
-
-static void show_progress(void *context, const char *input, uint64_t bytes)
-{
-	(void)context;
-	cli_progress(input, bytes);
-}
-
-struct cg_reader *cli_open(struct cli *cli, struct cli_list operands)
-{
-	const struct cli_list files = cli_files(operands);
-
-	cli->reading.warn = warn;
-	cli->reading.progress = show_progress;
-
-	struct cg_reader *reader = cli_need(cg_reader_new(cli->names, &cli->reading));
-	for (size_t i = 0; i < files.count; i++) {
-		const bool is_stdin = strcmp(files.items[i], "-") == 0;
-
-		if (is_stdin && cli->stdin_taken)
-			cli_fail_usage("standard input can be read only once");
+		if (is_stdin && cli->stdin_taken) {
+			cli_error(error, CG_ERROR_USAGE, NULL, 0, "standard input can be read only once");
+			return NULL;
+		}
 		cli->stdin_taken |= is_stdin;
 		if (!(is_stdin ? cg_reader_add_fd(reader, STDIN_FILENO, "-")
-		               : cg_reader_add_path(reader, files.items[i])))
+		               : cg_reader_add_path(reader, paths.items[i])))
 			cli_fail_memory();
 	}
-	free(files.items);
 	return reader;
 }
 
-static noreturn void fail_reading(const struct cg_reader *reader, const struct cg_error *error)
+static void explain_failure(const struct cg_reader *reader, struct cg_error *error)
 {
 	const char *cause =
 		error->kind == CG_ERROR_IO ? NULL : cli_explain_foreign(cg_reader_opening(reader));
 
 	if (cause)
-		cli_fail_at(CG_ERROR_UNSUPPORTED, error->file, error->line, "%s", cause);
-	cli_fail(error);
+		cli_error(error, CG_ERROR_UNSUPPORTED, error->file, error->line, "%s", cause);
 }
-
-enum cg_item cli_next(struct cg_reader *reader)
-{
-	struct cg_error error;
-	const enum cg_item item = cg_reader_next(reader, &error);
-
-	if (item == CG_FAILED)
-		fail_reading(reader, &error);
-	if (item == CG_END)
-		cli_progress(NULL, 0);
-	return item;
-}
-
-/* Passes each part on, and lists the events that were counted in any. */
-struct watcher {
-	struct cg_profile_options options;
-	cg_name counted[CG_MAX_EVENTS];
-	size_t count;
-};
 
 static void watch_part(void *context, const struct cg_part *part)
 {
@@ -149,43 +71,174 @@ static void watch_part(void *context, const struct cg_part *part)
 		if (part->total[event] != 0 && at == watcher->count && at < CG_MAX_EVENTS)
 			watcher->counted[watcher->count++] = part->events[event];
 	}
+	cg_run_add(watcher->run, part);
 	if (watcher->options.on_part)
 		watcher->options.on_part(watcher->options.context, part);
 }
 
-static void note_idle_event(const struct cg_profile *profile, const struct watcher *watcher)
+static void watch_warning(void *context, const struct cg_error *warning)
 {
+	struct watcher *watcher = context;
+
+	if (watcher->reading.partial && warning->kind == CG_ERROR_TRUNCATED && warning->line > 0)
+		watcher->run->flaws |= CG_BIT(CG_RUN_DAMAGED);
+	if (watcher->reading.warn)
+		watcher->reading.warn(watcher->reading.context, warning);
+}
+
+static void watch_progress(void *context, const char *input, uint64_t bytes)
+{
+	struct watcher *watcher = context;
+
+	if (watcher->reading.progress)
+		watcher->reading.progress(watcher->reading.context, input, bytes);
+}
+
+static void note_idle_event(struct pool *pool, struct cli_input *input,
+                            const struct watcher *watcher)
+{
+	const struct cg_profile *profile = input->profile;
 	char others[512] = "";
 
-	for (size_t function = 0; function < profile->function_count; function++)
-		if (profile->self[function] != 0)
-			return;
+	if (profile->event_count > 1 || watcher->count == 0 || cg_share_base(profile, 0) != 0)
+		return;
 	for (size_t i = 0; i < watcher->count; i++) {
 		strlcat(others, " ", sizeof others);
 		strlcat(others, cg_name_text(profile->names, watcher->counted[i]).bytes, sizeof others);
 	}
-	if (watcher->count > 0)
-		cli_note("%s is 0 throughout; --event can choose among:%s",
-		         cg_name_text(profile->names, profile->events[0]).bytes, others);
+	pool_append(pool, &input->notes,
+	            pool_format(pool, "%s is 0 throughout; --event can choose among:%s",
+	                        cg_name_text(profile->names, profile->events[0]).bytes, others));
+}
+
+static struct cg_profile *read_profile(struct cli *cli, struct cli_list paths,
+                                       struct watcher *watcher, struct cg_error *error)
+{
+	struct cg_profile_options options = watcher->options;
+	struct cg_reader_options reading = watcher->reading;
+	struct pool *pool = pool_new();
+
+	options.events = options.events ? options.events : cli->events;
+	options.on_part = watch_part;
+	reading.warn = watch_warning;
+	reading.progress = watch_progress;
+	options.context = reading.context = watcher;
+
+	struct cg_reader *reader = open_files(cli, pool, paths, &reading, error);
+	struct cg_profile *profile = reader ? cg_profile_read(reader, &options, error) : NULL;
+	if (reader && !profile)
+		explain_failure(reader, error);
+	pool_free(pool);
+	return profile;
+}
+
+bool cli_read(struct cli *cli, struct pool *pool, struct cli_list operands,
+              struct cg_profile_options options, struct cli_input *input, struct cg_error *error)
+{
+	struct watcher watcher = {options, cli->reading};
+	struct file_list files;
+
+	if (!list_files(pool, operands, cli->output, &files, error))
+		return false;
+	watcher.run = pool_own(pool, cg_run_new(cli->names), release_run);
+	watcher.run->flaws = files.flaws;
+
+	struct cg_profile *profile = read_profile(cli, files.paths, &watcher, error);
+	if (!profile)
+		return false;
+	*input = (struct cli_input){pool_own(pool, profile, release_profile), watcher.run};
+	note_idle_event(pool, input, &watcher);
+	return cg_run_finish(input->run, profile, &cli->reading, error);
+}
+
+/* What follows prints and exits. */
+
+static void warn(void *context, const struct cg_error *warning)
+{
+	(void)context;
+	cli_warn(warning);
+}
+
+static void show_progress(void *context, const char *input, uint64_t bytes)
+{
+	(void)context;
+	cli_progress(input, bytes);
+}
+
+void cli_show_reading(struct cli *cli)
+{
+	cli->reading.warn = warn;
+	cli->reading.progress = show_progress;
+}
+
+struct cli_input cli_load_input(struct cli *cli, struct cli_list operands,
+                                struct cg_profile_options options)
+{
+	/* The reader has warned of these. */
+	const uint32_t told = CG_BIT(CG_RUN_DAMAGED) | CG_BIT(CG_RUN_EMPTY_FILE);
+	struct cli_input input;
+	struct cg_error error;
+
+	cli_show_reading(cli);
+	if (!cli_read(cli, pool_new(), operands, options, &input, &error))
+		cli_fail(&error);
+	cli_progress(NULL, 0);
+	for (enum cg_flaw flaw = 0; flaw < CG_FLAWS; flaw++) {
+		if (input.run->flaws & ~told & CG_BIT(flaw)) {
+			cli_error(&error, CG_ERROR_UNSUPPORTED, operands.count == 1 ? operands.items[0] : NULL,
+			          0, "%s", cg_flaw_message(flaw));
+			cli_warn(&error);
+		}
+	}
+	for (size_t i = 0; i < input.notes.count; i++)
+		cli_note("%s", input.notes.items[i]);
+	return input;
 }
 
 struct cg_profile *cli_load(struct cli *cli, struct cli_list operands,
                             struct cg_profile_options options)
 {
-	struct cg_reader *reader = cli_open(cli, operands);
-	struct watcher watcher = {.options = options};
+	return cli_load_input(cli, operands, options).profile;
+}
+
+static struct cli_list files_of(struct cli_list operands, const char *output)
+{
+	struct file_list files;
 	struct cg_error error;
 
-	options.events = options.events ? options.events : cli->events;
-	options.on_part = watch_part;
-	options.context = &watcher;
+	if (!list_files(pool_new(), operands, output, &files, &error))
+		cli_fail(&error);
+	return files.paths;
+}
 
-	struct cg_profile *profile = cg_profile_read(reader, &options, &error);
-	if (!profile)
-		fail_reading(reader, &error);
-	cli_progress(NULL, 0);
-	cg_reader_free(reader);
-	if (profile->event_count == 1)
-		note_idle_event(profile, &watcher);
-	return profile;
+struct cli_list cli_files(struct cli_list operands)
+{
+	return files_of(operands, NULL);
+}
+
+struct cg_reader *cli_open(struct cli *cli, struct cli_list operands)
+{
+	struct cg_error error;
+
+	cli_show_reading(cli);
+
+	struct cg_reader *reader =
+		open_files(cli, pool_new(), files_of(operands, cli->output), &cli->reading, &error);
+	if (!reader)
+		cli_fail(&error);
+	return reader;
+}
+
+enum cg_item cli_next(struct cg_reader *reader)
+{
+	struct cg_error error;
+	const enum cg_item item = cg_reader_next(reader, &error);
+
+	if (item == CG_FAILED) {
+		explain_failure(reader, &error);
+		cli_fail(&error);
+	}
+	if (item == CG_END)
+		cli_progress(NULL, 0);
+	return item;
 }

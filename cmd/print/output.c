@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/files.h"
+
 /* For the signal handler. A tool has one output. */
 static const char *volatile unfinished;
 

@@ -5,9 +5,6 @@
 
 #include "print/out.h"
 
-/* Of a file that is not whole yet. Reading a directory passes over these. */
-#define OUTPUT_TEMPORARY_PREFIX ".cg-unfinished-"
-
 struct output {
 	struct cg_writer *writer;
 

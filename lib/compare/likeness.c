@@ -93,6 +93,20 @@ struct cg_text cg_variant_alias(struct cg_text stem)
 	return cg_text_is(stem, "memmove_chk") ? cg_text_of("memcpy_chk") : stem;
 }
 
+bool cg_are_variants(struct cg_text name, struct cg_text other)
+{
+	const struct cg_text stem = cg_variant_alias(cg_variant_stem(name));
+
+	return stem.size > 0 && cg_text_compare(name, other) != 0 &&
+	       cg_text_compare(stem, cg_variant_alias(cg_variant_stem(other))) == 0;
+}
+
+bool cg_are_library_versions(struct cg_text name, struct cg_text other)
+{
+	return cg_text_compare(name, other) != 0 && cg_text_find(name, ".so") &&
+	       cg_text_compare(cg_object_stem(name), cg_object_stem(other)) == 0;
+}
+
 static bool is_name_punctuation(char c)
 {
 	return c == ' ' || c == ':' || c == '[' || c == '{' || c == '(';

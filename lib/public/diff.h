@@ -27,3 +27,7 @@ void cg_diff_free(struct cg_diff *diff);
  */
 bool cg_pair(const struct cg_profile *before, cg_function *before_view,
              const struct cg_profile *after, cg_function *after_view);
+/* Whether two file names are those of two versions of one shared library. */
+bool cg_are_library_versions(struct cg_text name, struct cg_text other);
+/* Whether two functions are one routine, for two processors: __strlen_avx2 and __strlen_evex. */
+bool cg_are_variants(struct cg_text name, struct cg_text other);

@@ -7,7 +7,9 @@ struct kept {
 	cg_name key, value; /* the value is CG_NONE once two parts differ */
 };
 
-static const char *const kept_descriptions[] = {"I1 cache:", "D1 cache:", "LL cache:", "L2 cache:"};
+static const char *const kept_descriptions[] = {
+	"I1 cache:", "D1 cache:", "LL cache:", "L2 cache:", "Spread:", "Recording:",
+};
 
 /* What the header is about, so that two about one thing can be compared; empty if it is not kept.
  */
@@ -38,8 +40,15 @@ static bool note(struct cg_sums *sums, const struct cg_header *header, struct cg
 		*kept = (struct kept){cg_name_add(names, header->key), cg_name_add(names, header->value)};
 		return kept->key != CG_NONE && kept->value != CG_NONE;
 	}
-	if (kept->value != CG_NONE && cg_text_compare(cg_name_text(names, kept->value), header->value))
-		kept->value = CG_NONE;
+	if (kept->value == CG_NONE ||
+	    cg_text_compare(cg_name_text(names, kept->value), header->value) == 0)
+		return true;
+
+	/* Two versions of Callgrind still mark names alike. */
+	const bool alike = cg_text_is(header->key, "creator") &&
+	                   cg_text_starts(header->value, "callgrind") &&
+	                   cg_text_starts(cg_name_text(names, kept->value), "callgrind");
+	kept->value = alike ? cg_name_add(names, cg_text_of("callgrind")) : CG_NONE;
 	return true;
 }
 
@@ -78,4 +87,15 @@ bool cg_list_headers(struct cg_sums *sums)
 			return false;
 	}
 	return !sums->any_stacks || list(sums, cg_text_of("desc"), cg_text_of(CG_STACKS_HEADER));
+}
+
+const char *cg_profile_header(const struct cg_profile *profile, const char *key, const char *start)
+{
+	for (size_t i = 0; i < profile->header_count; i++) {
+		struct cg_text rest = profile->headers[i].value;
+
+		if (cg_text_is(profile->headers[i].key, key) && cg_take_prefix(&rest, start))
+			return rest.bytes + strspn(rest.bytes, " \t");
+	}
+	return NULL;
 }

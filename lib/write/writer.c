@@ -49,8 +49,23 @@ static void put_cost(struct cg_writer *writer, cg_cost value)
 	writer->at = at + cg_format_cost(at, value);
 }
 
+static void put_totals(struct cg_writer *writer, const char *comment)
+{
+	if (!writer->owes_totals)
+		return;
+	writer->owes_totals = false;
+	cg_put(writer, comment);
+	cg_put(writer, "\ntotals:");
+	for (size_t i = 0; i < writer->event_count; i++) {
+		cg_put(writer, " ");
+		put_cost(writer, writer->total[i]);
+	}
+	cg_put(writer, "\n");
+}
+
 bool cg_write_flush(struct cg_writer *writer, struct cg_error *error)
 {
+	put_totals(writer, "");
 	cg_drain(writer);
 	return cg_write_outcome(writer, error);
 }
@@ -199,6 +214,7 @@ bool cg_write_begin(struct cg_writer *writer, const struct cg_part *part, struct
 {
 	if (part->event_count > CG_MAX_EVENTS)
 		return cg_fail(error, CG_ERROR_RESOURCE, "there are more than %d events", CG_MAX_EVENTS);
+	put_totals(writer, "\n" CG_MORE_PARTS_COMMENT);
 	memcpy(writer->earlier_ids, writer->last_id, sizeof writer->last_id);
 	memset(writer->total, 0, part->event_count * sizeof *writer->total);
 	writer->event_count = part->event_count;
@@ -213,14 +229,20 @@ bool cg_write_begin(struct cg_writer *writer, const struct cg_part *part, struct
 	return cg_write_outcome(writer, error);
 }
 
+static bool has_format_header(const struct cg_part *part)
+{
+	for (size_t i = 0; i < part->header_count; i++)
+		if (cg_text_is(part->headers[i].key, "desc") &&
+		    cg_text_is(part->headers[i].value, CG_FORMAT_HEADER))
+			return true;
+	return false;
+}
+
 bool cg_write_end(struct cg_writer *writer, const struct cg_part *part, struct cg_error *error)
 {
 	put_summaries(writer, part, writer->headers_written, part->header_count);
-	cg_put(writer, "\ntotals:");
-	for (size_t i = 0; i < writer->event_count; i++) {
-		cg_put(writer, " ");
-		put_cost(writer, writer->total[i]);
-	}
-	cg_put(writer, "\n");
+	writer->owes_totals = true;
+	if (!has_format_header(part))
+		put_totals(writer, "");
 	return cg_write_outcome(writer, error);
 }

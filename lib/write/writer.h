@@ -23,6 +23,7 @@ struct cg_writer {
 	uint64_t last_id[CG_ID_SPACES], earlier_ids[CG_ID_SPACES];
 
 	uint64_t parts;
+	bool owes_totals;
 	struct cg_array carried[3];
 	size_t headers_written, event_count;
 	uint32_t columns;

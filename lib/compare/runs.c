@@ -1,0 +1,173 @@
+/* The one decision whether the totals of two runs measure the same thing. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "sum/run.h"
+
+struct hearing {
+	const struct cg_profile *profiles[2];
+	const struct cg_run *runs[2];
+	void (*tell)(void *context, const struct cg_objection *objection);
+	void *context;
+	bool comparable;
+};
+
+enum weight { NOTE, DECISIVE };
+
+const char *cg_flaw_message(enum cg_flaw flaw)
+{
+	static const char *const messages[CG_FLAWS] = {
+		[CG_RUN_UNFINISHED] = "a process has no final dump, as when it is killed or still runs; "
+							  "let it end and give all its files, or choose a dump with --part",
+		[CG_RUN_LACKS_DUMPS] = "some of the run's dumps are missing; give the directory of all its "
+							   "files, or choose a dump with --part",
+		[CG_RUN_LACKS_THREADS] = "some of the run's threads are missing; give the directory of all "
+								 "its files, or choose one with --thread",
+		[CG_RUN_REPEATS] = "the total is too high, since a child process repeats its parent's "
+						   "counts; record with cg-record, or give Callgrind --dump-before=fork "
+						   "(and vfork and posix_spawn*, if they are used)",
+		[CG_RUN_DAMAGED] = "only part of a damaged file was read; record it again",
+		[CG_RUN_EMPTY_FILE] = "a process left an empty file, as when it is killed or calls exec; "
+							  "record with cg-record, or remove the file",
+		[CG_RUN_SKIPPED_FOLDER] = "a folder inside the directory holds profiles, which are not "
+								  "read; move them up or out, or compare a suite with --each",
+	};
+
+	return messages[flaw];
+}
+
+__attribute__((format(printf, 4, 5))) static void
+object(struct hearing *hearing, uint8_t side, enum weight weight, const char *format, ...)
+{
+	struct cg_objection objection = {side, weight == DECISIVE};
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(objection.message, sizeof objection.message, format, arguments);
+	va_end(arguments);
+	hearing->comparable &= !objection.decisive;
+	hearing->tell(hearing->context, &objection);
+}
+
+static const char *text_of(const struct hearing *hearing, cg_name name)
+{
+	return cg_name_text(hearing->profiles[0]->names, name).bytes;
+}
+
+static void check_side(struct hearing *hearing, size_t side)
+{
+	const struct cg_run *run = hearing->runs[side], *other = hearing->runs[!side];
+	const uint8_t which = side == 0 ? CG_BEFORE : CG_AFTER;
+
+	if (!run->counted)
+		object(hearing, which, DECISIVE, "the profile collected nothing");
+	for (enum cg_flaw flaw = 0; flaw < CG_FLAWS; flaw++)
+		if (run->flaws & CG_BIT(flaw))
+			object(hearing, which, DECISIVE, "%s", cg_flaw_message(flaw));
+	if (run->selection != 0 && other->selection == 0 && other->parts > run->parts)
+		object(hearing, which, DECISIVE, "it was made with %s; give that option here too",
+		       text_of(hearing, run->selection));
+}
+
+/* Under --toggle-collect, or without symbols, neither side is seen to exit. */
+static void check_exits(struct hearing *hearing, size_t side)
+{
+	const struct cg_run *run = hearing->runs[side], *other = hearing->runs[!side];
+
+	if (run->exits < run->recorded && other->exits > 0 &&
+	    (run->exits == 0 || other->exits == other->recorded))
+		object(hearing, side == 0 ? CG_BEFORE : CG_AFTER, DECISIVE,
+		       "a process never reached exit, as the other side's did, so it crashed or was "
+		       "stopped; run it by hand, or record with cg-record, which checks how it ends");
+}
+
+static void check_processes(struct hearing *hearing)
+{
+	const struct cg_run *before = hearing->runs[0], *after = hearing->runs[1];
+
+	if (before->starts > 0 && after->starts > 0 && before->starts != after->starts) {
+		object(hearing, 0, DECISIVE,
+		       "the sides hold different numbers of runs, %" PRIu64 " before and %" PRIu64
+		       " after; remove old files, and record each side into an empty directory",
+		       before->starts, after->starts);
+		return;
+	}
+	check_exits(hearing, 0);
+	check_exits(hearing, 1);
+	if (before->recorded > 0 && after->recorded > 0 && before->unrecorded + after->unrecorded > 0)
+		object(hearing, 0, before->unrecorded == after->unrecorded ? NOTE : DECISIVE,
+		       "child processes left no profile, %" PRIu64 " before and %" PRIu64
+		       " after, so their work is not counted; record with cg-record",
+		       before->unrecorded, after->unrecorded);
+}
+
+static struct cg_text unit_in(const struct cg_profile *profile, struct cg_text wanted)
+{
+	for (size_t i = 0; i < profile->header_count; i++) {
+		struct cg_text event;
+		const struct cg_text unit = cg_unit_of(profile->headers[i].value, &event);
+
+		if (cg_text_is(profile->headers[i].key, "event") && cg_text_compare(event, wanted) == 0)
+			return unit;
+	}
+	return cg_text_of("");
+}
+
+static void check_units(struct hearing *hearing)
+{
+	const struct cg_profile *profile = hearing->profiles[0];
+
+	for (size_t i = 0; i < profile->header_count; i++) {
+		struct cg_text event;
+		const struct cg_text before = cg_unit_of(profile->headers[i].value, &event);
+
+		if (!cg_text_is(profile->headers[i].key, "event") || before.size == 0 ||
+		    !cg_uses_event(profile, event))
+			continue;
+
+		const struct cg_text after = unit_in(hearing->profiles[1], event);
+		if (after.size > 0 && cg_text_compare(before, after) != 0)
+			object(hearing, 0, DECISIVE,
+			       "%.*s is in %s before and in %s after; record both sides with the same options",
+			       QUOTED(event), before.bytes, after.bytes);
+	}
+}
+
+static void note_difference(struct hearing *hearing, const char *subject, const char *before,
+                            const char *after)
+{
+	if (before && after && strcmp(before, after) != 0)
+		object(hearing, 0, NOTE, "the sides differ in %s: %.80s before, %.80s after", subject,
+		       *before ? before : "none", *after ? after : "none");
+}
+
+static void note_header(struct hearing *hearing, const char *subject, const char *key,
+                        const char *start)
+{
+	note_difference(hearing, subject, cg_profile_header(hearing->profiles[0], key, start),
+	                cg_profile_header(hearing->profiles[1], key, start));
+}
+
+bool cg_runs_compare(const struct cg_profile *before, const struct cg_run *before_run,
+                     const struct cg_profile *after, const struct cg_run *after_run,
+                     void (*tell)(void *context, const struct cg_objection *objection),
+                     void *context)
+{
+	struct hearing hearing = {{before, after}, {before_run, after_run}, tell, context, true};
+	const bool is_valgrind = cg_profile_header(after, "creator", "callgrind") != NULL;
+
+	check_side(&hearing, 0);
+	check_side(&hearing, 1);
+	/* The processes of a flawed side cannot be counted. */
+	if (hearing.comparable)
+		check_processes(&hearing);
+	check_units(&hearing);
+	if (before_run->command != 0 && after_run->command != 0)
+		note_difference(&hearing, "command", text_of(&hearing, before_run->command),
+		                text_of(&hearing, after_run->command));
+	note_header(&hearing, is_valgrind ? "Valgrind version" : "profiler version", "creator", "");
+	note_header(&hearing, "I1 cache geometry", "desc", "I1 cache:");
+	note_header(&hearing, "D1 cache geometry", "desc", "D1 cache:");
+	note_header(&hearing, "LL cache geometry", "desc", "LL cache:");
+	return hearing.comparable;
+}
