@@ -65,7 +65,7 @@ records() {
 @test "merging keeps every function's costs, and changes nothing the second time" {
 	for file in $(whole_profiles); do
 		cg-normalize --merge "$file" >once
-		cg-normalize --merge once 2>&1 | cmp - once
+		cg-normalize --merge once | cmp - once
 		diff <(cg-totals --inclusive --event all "$file" | sed 's/cycle [0-9]*//g' | sort) \
 			<(cg-totals --inclusive --event all once | sed 's/cycle [0-9]*//g' | sort)
 	done
@@ -121,6 +121,6 @@ annotated() {
 		jq -r '"\(.positions.line) \(.target.function) \(.target.positions.line) \(.count)"')" '2 fib 1 1'
 	cg-normalize --output normal.out before.out
 	run -0 cg-diff --limit 0 before.out normal.out
-	run -1 cg-diff --json --limit 2% normal.out after.out
+	run -1 --separate-stderr cg-diff --json --limit 2% normal.out after.out
 	same "$(jq -r '.verdict, .rows[0].function' <<<"$output")" $'fail\nfib'
 }

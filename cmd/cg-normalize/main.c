@@ -1,4 +1,6 @@
 /* cg-normalize: rewrites profiles in one canonical form. */
+#include <stdlib.h>
+
 #include "cli/stream.h"
 #include "print/output.h"
 #include "view/baseline.h"
@@ -35,15 +37,50 @@ static struct cg_part part_to_write(const struct stream *stream, struct head *he
 	return part;
 }
 
+/* By function as read: as which to write it, plus one. */
+struct written_as {
+	cg_function *functions;
+	size_t count;
+};
+
+static cg_function to_write(const struct stream *stream, struct written_as *known,
+                            cg_function shown, cg_function own)
+{
+	known->functions = cli_cover(known->functions, &known->count, own, sizeof(cg_function));
+	if (known->functions[own] == 0)
+		known->functions[own] = keep_reentry(stream->cli->names, shown, own) + 1;
+	return known->functions[own] - 1;
+}
+
+static void write_record(const struct stream *stream, struct written_as *known,
+                         struct cg_writer *writer)
+{
+	const struct cg_record *record = stream->record;
+	struct cg_record marked;
+	struct cg_error error;
+
+	if (stream->cli->fold && !stream->part->stacks) {
+		const struct cg_record *own = cg_reader_record(stream->reader);
+
+		marked = *record;
+		marked.function = to_write(stream, known, record->function, own->function);
+		if (record->kind != CG_SELF)
+			marked.target = to_write(stream, known, record->target, own->target);
+		record = &marked;
+	}
+	output_check(cg_write_record(writer, record, &error), &error);
+}
+
 static void write_stream(struct cli *cli, struct cg_writer *writer)
 {
 	struct stream *stream = stream_open(cli);
 	struct head head = {0};
+	struct written_as known = {0};
 	struct cg_error error;
 
 	for (enum cg_item item; (item = stream_next(stream)) != CG_END;) {
 		if (item == CG_RECORD) {
-			output_check(cg_write_record(writer, stream->record, &error), &error);
+			write_record(stream, &known, writer);
 			continue;
 		}
 
@@ -54,6 +91,8 @@ static void write_stream(struct cli *cli, struct cg_writer *writer)
 			output_check(cg_write_end(writer, &part, &error), &error);
 	}
 	cg_reader_free(stream->reader);
+	free(known.functions);
+	free(head.headers);
 }
 
 static void write_merged(struct cli *cli, struct cg_writer *writer, bool baseline)

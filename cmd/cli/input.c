@@ -175,7 +175,8 @@ struct cli_input cli_load_input(struct cli *cli, struct cli_list operands,
                                 struct cg_profile_options options)
 {
 	/* The reader has warned of these. */
-	const uint32_t told = CG_BIT(CG_RUN_DAMAGED) | CG_BIT(CG_RUN_EMPTY_FILE);
+	const uint32_t told =
+		CG_BIT(CG_RUN_EMPTY_FILE) | (cli->reading.partial ? CG_BIT(CG_RUN_DAMAGED) : 0);
 	struct cli_input input;
 	struct cg_error error;
 

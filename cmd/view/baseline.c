@@ -26,6 +26,20 @@ static const cg_name *shown_files(struct cli *cli, struct pool *pool,
 	return files;
 }
 
+cg_function keep_reentry(struct cg_names *names, cg_function shown, cg_function own)
+{
+	struct cg_identity identity = cg_function_identity(names, shown);
+	const struct cg_text name = cg_name_text(names, identity.name);
+
+	if (shown == own || !cg_is_reentry(cg_function_name(names, own)) || cg_is_reentry(name))
+		return shown;
+
+	char *marked = cli_format("%s'2", name.bytes);
+	identity.name = cli_need_number(cg_name_add(names, cg_text_of(marked)));
+	free(marked);
+	return cli_need_number(cg_function_add(names, identity));
+}
+
 /* Stack nodes stay apart, and a function that the filters leave out can still be called. */
 static void alter(struct cli *cli, struct pool *pool, const struct cg_profile *profile,
                   cg_function *functions, struct cg_merge_view *view)
@@ -39,7 +53,7 @@ static void alter(struct cli *cli, struct pool *pool, const struct cg_profile *p
 		left_out[function] = !cli_keeps(cli, cg_function_identity(cli->names, shown[function]));
 		functions[function] = profile->presence[function] & CG_IS_STACK_NODE
 		                          ? cli_restacked(cli, shown[function], function)
-		                          : shown[function];
+		                          : keep_reentry(cli->names, shown[function], function);
 	}
 	view->left_out = left_out;
 	view->files = shown_files(cli, pool, profile);

@@ -19,6 +19,12 @@ bool merged_write(struct cli *cli, const struct cli_input *input, struct cg_writ
 bool baseline_write(struct cli *cli, const struct cli_input *input, struct cg_writer *writer,
                     struct cg_error *error);
 
+/*
+ * The function `shown`, marked '2 if `own` was. A file that lost these marks would show a cycle
+ * where the original has exact inclusive costs.
+ */
+cg_function keep_reentry(struct cg_names *names, cg_function shown, cg_function own);
+
 /* Puts .// in place of the build directory, in a view of the profile. */
 void baseline_drop_paths(const struct cg_profile *profile, cg_function *view);
 /* Puts the other profile's directory back, so that patterns and rules meet the same paths. */

@@ -26,7 +26,8 @@ const char *cg_flaw_message(enum cg_flaw flaw)
 		[CG_RUN_REPEATS] = "the total is too high, since a child process repeats its parent's "
 						   "counts; record with cg-record, or give Callgrind --dump-before=fork "
 						   "(and vfork and posix_spawn*, if they are used)",
-		[CG_RUN_DAMAGED] = "only part of a damaged file was read; record it again",
+		[CG_RUN_DAMAGED] =
+			"a file is cut short or damaged, and only part of it is counted; record it again",
 		[CG_RUN_EMPTY_FILE] = "a process left an empty file, as when it is killed or calls exec; "
 							  "record with cg-record, or remove the file",
 		[CG_RUN_SKIPPED_FOLDER] = "a folder inside the directory holds profiles, which are not "

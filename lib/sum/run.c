@@ -155,6 +155,20 @@ static struct label read_label(struct cg_gathered *all, const struct cg_part *pa
 	return label;
 }
 
+/* Only a format 1 baseline has Cachegrind's caches and no command, and it ended in totals. */
+static bool is_cut_baseline(const struct cg_part *part)
+{
+	bool has_cache = false;
+
+	for (size_t i = 0; i < part->header_count; i++) {
+		if (cg_text_is(part->headers[i].key, "totals") ||
+		    cg_text_is(part->headers[i].key, "summary"))
+			return false;
+		has_cache |= cg_text_starts(part->headers[i].value, "I1 cache:");
+	}
+	return has_cache && part->creator.size == 0 && part->command.size == 0;
+}
+
 /* Processes */
 
 static uint32_t find_process(struct cg_gathered *all, const struct cg_part *part,
@@ -254,6 +268,7 @@ void cg_run_add(struct cg_run *run, const struct cg_part *part)
 	run->process_of = all->process_of.items;
 	run->processes = all->processes.items;
 	run->process_count = (uint32_t)all->processes.count;
+	run->flaws |= is_cut_baseline(part) ? CG_BIT(CG_RUN_DAMAGED) : 0;
 	run->merged |= label.kind == CG_MERGED;
 	run->parts += label.kind != CG_MERGED;
 	for (size_t event = 0; event < part->event_count; event++)

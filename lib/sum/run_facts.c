@@ -158,7 +158,9 @@ static void count_starts(struct cg_gathered *all, const struct cg_table *command
 {
 	struct cg_run *run = &all->run;
 	const uint32_t row = tally->first ? cg_table_find(commands, &tally->first->command) : CG_NONE;
-	const uint64_t forks = larger(marks->calls[STARTS_CHILD], all->fork_dumps);
+	/* The call of fork is counted after the dump that it triggers, and so again by the child. */
+	const uint64_t forks =
+		larger(excess(marks->calls[STARTS_CHILD], tally->continued), all->fork_dumps);
 	const uint64_t starts =
 		larger(row == CG_NONE ? 0 : ((const struct command *)cg_table_value(commands, row))->count,
 	           excess(tally->from_start, excess(forks, tally->continued)));
