@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* With the rest of a message, these fit a struct cg_error. */
-enum { LAST_LINES = 5, LAST_BYTES = 500 };
+enum { LAST_LINES = 8, LAST_BYTES = 640 };
 
 /* At most the last `most` bytes of a file. */
 static struct cg_text read_end(struct pool *pool, int fd, size_t most)
@@ -26,19 +26,25 @@ static struct cg_text read_end(struct pool *pool, int fd, size_t most)
 
 const char *last_lines(struct pool *pool, int fd)
 {
-	struct cg_text rest = read_end(pool, fd, LAST_BYTES);
+	const struct cg_text text = read_end(pool, fd, LAST_BYTES);
+	size_t start = text.size;
+
+	for (int lines = 0; start > 0; start--)
+		if (text.bytes[start - 1] == '\n' && start < text.size && ++lines == LAST_LINES)
+			break;
+	return text.bytes + start;
+}
+
+const char *in_one_line(struct pool *pool, const char *lines)
+{
 	const char *joined = "";
 
-	for (int lines = 0; rest.size > 0 && lines < LAST_LINES;) {
-		const char *newline = memrchr(rest.bytes, '\n', rest.size);
-		const size_t start = newline ? (size_t)(newline - rest.bytes) + 1 : 0;
-		const struct cg_text line =
-			cg_text_trim((struct cg_text){rest.bytes + start, rest.size - start});
+	for (struct cg_text rest = cg_text_of(lines); rest.size > 0;) {
+		const struct cg_text line = cg_text_trim(cg_take_until(&rest, '\n'));
 
 		if (line.size > 0)
-			joined = pool_format(pool, "%.*s%s%s", (int)line.size, line.bytes, lines++ ? " | " : "",
-			                     joined);
-		rest.size = newline ? start - 1 : 0;
+			joined = pool_format(pool, "%s%s%.*s", joined, *joined ? " | " : "", (int)line.size,
+			                     line.bytes);
 	}
 	return joined;
 }
@@ -81,7 +87,7 @@ bool spawn(struct pool *pool, const char *const *argv, struct spawned *spawned)
 		*spawned = (struct spawned){
 			WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
 			read_end(pool, output, SIZE_MAX),
-			last_lines(pool, errors),
+			in_one_line(pool, last_lines(pool, errors)),
 		};
 	close(output);
 	close(errors);

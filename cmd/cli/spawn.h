@@ -7,7 +7,7 @@
 struct spawned {
 	int status;            /* its exit status, or 128 plus the signal that ended it */
 	struct cg_text output; /* all of its standard output, followed by a NUL */
-	const char *errors;    /* the end of its standard error, as from last_lines */
+	const char *errors;    /* the end of its standard error, in one line */
 };
 
 /*
@@ -16,7 +16,9 @@ struct spawned {
  */
 bool spawn(struct pool *pool, const char *const *argv, struct spawned *spawned);
 
-/* The last few lines of an open file, joined by " | " so that they fit in a message. */
+/* The last few lines of an open file. */
 const char *last_lines(struct pool *pool, int fd);
+/* Joins lines by " | ", for a message. */
+const char *in_one_line(struct pool *pool, const char *lines);
 
 #endif
