@@ -64,6 +64,7 @@ static void link_views(struct history *history, const struct cg_profile *profile
 struct build {
 	struct pool *pool;
 	const struct cg_profile *profile;
+	const struct cg_run *run;
 	const cg_function *view;
 };
 
@@ -122,16 +123,33 @@ static void keep_entries(const struct history *history, struct step *step,
 	cg_graph_free(graph);
 }
 
+/* A flaw of one run alone was told when it was read. */
+static void warn_of_step(void *context, const struct cg_objection *objection)
+{
+	const struct step *step = context;
+	struct cg_error warning;
+
+	for (enum cg_flaw flaw = 0; flaw < CG_FLAWS; flaw++)
+		if (strcmp(objection->message, cg_flaw_message(flaw)) == 0)
+			return;
+	cli_error(&warning, CG_ERROR_UNSUPPORTED, step->input, 0, "with the row above as BEFORE: %s",
+	          objection->message);
+	if (objection->decisive)
+		cli_warn(&warning);
+}
+
 static void read_step(struct history *history, struct build *last, const char **operand)
 {
 	struct report *report = history->report;
 	struct cli *cli = report->cli;
 	const bool pairs = cli_has_selects(cli);
-	const struct cg_profile_options options = {events_to_read(report), .arcs = pairs};
+	const struct cg_profile_options options = {events_to_read(report), .arcs = true};
 	struct step *step = &history->steps[history->count];
 	struct build build = {pool_new()};
 
-	build.profile = cli_load(cli, (struct cli_list){operand, 1}, options);
+	const struct cli_input input = cli_load_input(cli, (struct cli_list){operand, 1}, options);
+	build.profile = input.profile;
+	build.run = input.run;
 	check_events(history, build.profile, *operand);
 	*step = (struct step){*operand};
 	step->self = pool_allocate(report->pool, history->events, sizeof *step->self);
@@ -142,6 +160,8 @@ static void read_step(struct history *history, struct build *last, const char **
 	} else {
 		cg_add_costs(step->self, build.profile->total, history->events);
 	}
+	if (last->profile)
+		cg_runs_compare(last->profile, last->run, build.profile, build.run, warn_of_step, step);
 	if (pairs && last->profile)
 		pair_builds(history, last, &build);
 	pool_free(last->pool);

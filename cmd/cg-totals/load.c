@@ -42,16 +42,25 @@ static void note_part(void *context, const struct cg_part *part)
 	parts->read[part->index] = true;
 
 	struct totals_row *row = &parts->rows[part->index];
-	if (parts->report->by == BY_PROCESS) {
-		row->identity.file = name_of(parts, part->command);
-		row->identity.name = name_of(parts, part->pid);
-	} else if (parts->report->by == BY_THREAD) {
+	if (parts->report->by == BY_THREAD) {
 		row->identity.name = thread;
 		name_thread(parts, part, thread);
 	} else {
 		row->identity.file = name_of(parts, cg_text_of(part->input));
 		row->identity.name = thread;
 		row->number = part->index;
+	}
+}
+
+static void group_by_process(struct parts *parts, const struct cg_run *run)
+{
+	for (size_t part = 0; part < parts->count; part++) {
+		if (!parts->read[part])
+			continue;
+
+		const struct cg_process *process = &run->processes[run->process_of[part]];
+		parts->rows[part] = (struct totals_row){{.file = process->command, .name = process->pid},
+		                                        .number = run->process_of[part]};
 	}
 }
 
@@ -81,7 +90,10 @@ void load_totals(struct report *report)
 
 	report->thread_names = pool_table(report->pool, sizeof(cg_name), sizeof(cg_name));
 
-	const struct cg_profile *profile = cli_load(cli, cli->operands, options);
+	const struct cli_input input = cli_load_input(cli, cli->operands, options);
+	const struct cg_profile *profile = input.profile;
+	if (report->by == BY_PROCESS)
+		group_by_process(&parts, input.run);
 	check_positions(profile, by);
 	bind_events(report, profile);
 

@@ -238,6 +238,16 @@ static size_t suffix_start(struct cg_text symbol)
 	return start;
 }
 
+/* Under -flto, Clang numbers static functions of one name in link order: helper.5, helper.8. */
+static struct cg_text without_link_number(struct cg_text symbol)
+{
+	const struct cg_text word = {symbol.bytes, cg_count_leading(symbol, is_word_byte)};
+	struct cg_text rest = cg_text_from(symbol, word.size);
+	const bool numbered = cg_take_prefix(&rest, ".") && cg_consists_of(rest, cg_is_digit);
+
+	return numbered && word.size > 0 && !cg_is_digit(*word.bytes) ? word : symbol;
+}
+
 bool cg_is_cold(struct cg_text name)
 {
 	const struct cg_text symbol = cg_symbol(name);
@@ -339,6 +349,7 @@ static cg_name fold_symbol(struct cg_names *names, cg_name name, size_t size)
 	bool stored = true;
 
 	symbol.size = suffix_start(symbol);
+	symbol = without_link_number(symbol);
 	for (size_t at = 1; at < symbol.size; at++) {
 		if (!starts_cut[(uint8_t)symbol.bytes[at]])
 			continue;
