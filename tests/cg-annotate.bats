@@ -36,8 +36,15 @@ small_program() {
 	same "$(cg-annotate --context=1 in)" 'Command   ./app
 Total     100 Ir
 Not shown Dr (--show=all)
-Functions 3 of 3, by self Ir
 
+Lines     4 of 4, by self Ir
+Ir      %  where   function  source
+80  80.00  a.c:20  g         line 20
+10  10.00  a.c:3   main      line 3
+ 5   5.00  a.c:21  h         line 21
+ 5   5.00  h.h:1   main      inlined
+
+Functions 3 of 3, by self Ir
 Ir      %  calls  where  function
 80  80.00      2  a.c    g
 15  15.00         a.c    main
@@ -61,6 +68,52 @@ Ir       %  line
  5    5.00     1  inlined
 
 Annotated 100 Ir (100.00%) in 2 of 2 files'
+}
+
+@test "the hottest lines are those of the whole program, found or not" {
+	small_program
+	printf '%s\n' fl=gone.c fn=g '7 40' fn=h '7 41' '0 99' >>in
+	same "$(report '.hottest[] | "\(.file):\(.line)=\(.self.Ir)"' --top 1 --lines 3 in)" \
+		'gone.c:7=81 a.c:20=80 a.c:3=10'
+	has "$(cg-annotate in)" 'No line   99 Ir (35.36%)'
+	has "$(COLUMNS=80 cg-annotate --aligned in)" 'gone.c:7  (in g)'
+	same "$(report '.hottest[].text' --function main in)" 'line 3 inlined'
+	same "$(report '.hottest | length' --auto=no in)" 0
+	same "$(report '.hottest | length' --auto=no --lines 2 in)" 2
+}
+
+@test "a name selects a function's marks and clones too" {
+	seq 9 >a.c
+	printf '%s\n' 'events: Ir' fl=a.c fn=f '1 1' "fn=f'2" '1 20' fn=f.part.0 '2 300' fn=f2 '3 7' >in
+	same "$(report '.total.Ir, .files[].lines[].self.Ir' -C0 --function f in)" '321 21 300'
+}
+
+@test "a jump to a cold part is no call" {
+	same "$(report '.files[].lines[] | select(.line == "20") | .calls[].callee.function' \
+		--function load "$REAL")" warn
+	lacks "$(report '.files[].lines[].calls[]?.callee.function' -t100 "$REAL")" cold
+}
+
+@test "--sort takes an event whose name has commas" {
+	printf '%s\n' 'events: Ir cpu/event=1,umask=2/' fn=a '1 9 1' fn=b '1 5 2' >in
+	same "$(functions --sort cpu/event=1,umask=2/ in)" 'b a'
+	same "$(functions --show Ir --sort cpu/event=1,umask=2/:50,Ir in)" b
+}
+
+@test "negative costs are shares of the sum of sizes" {
+	seq 2 >a.c
+	printf '%s\n' 'events: Ir' fl=a.c fn=f '1 5' fn=g '2 -4' >in
+	has "$(cg-annotate in)" $' 5   55.56     1  1\n-4  -44.44     2  2\n'
+}
+
+@test "an import without lines says how to get them from perf" {
+	cg-import "$FIXTURES/import/perf/fp.txt" >in
+	run -0 cg-annotate in
+	has "$output" 'perf script -F +srcline'
+	lacks "$output" 'debug information'
+	fails_with '-F +srcline' cg-annotate in busy.c
+	cg-import "$FIXTURES/import/perf/fp-srcline.txt" >in
+	lacks "$(cg-annotate in)" '+srcline'
 }
 
 @test "--context sets the lines around costs" {
@@ -192,7 +245,7 @@ Annotated 100 Ir (100.00%) in 2 of 2 files'
 	same "$(statuses in)" 'outside outside outside outside outside'
 	run -0 cg-annotate in ../work-not/a.c
 	lacks "$output" secret
-	same "$(eval "cg-annotate in ${lines[-1]}" | grep -c secret)" 5
+	same "$(eval "cg-annotate --lines 0 in ${lines[-1]}" | grep -c secret)" 5
 }
 
 @test "a local namesake does not stand in for a different file that exists" {
@@ -234,13 +287,21 @@ Annotated 100 Ir (100.00%) in 2 of 2 files'
 
 @test "a source that is newer or shorter than the profile says so" {
 	small_program
-	lacks "$(cg-annotate in)" warning
+	lacks "$(cg-annotate in)" newer
 	seq 5 >a.c
 	touch -d tomorrow a.c
 	run -0 cg-annotate in
-	has "$output" 'newer than the profile'
+	has "$output" 'a.c is newer than the profile'
 	has "$output" '80   80.00    20  (past the end of the file)'
 	same "$(report '.files[] | .newer, .short' <in)" 'true true false false'
+}
+
+@test "newer sources get one warning in all" {
+	in_files {a..e}.c
+	echo code | tee {a..e}.c
+	touch -d tomorrow {a..e}.c
+	same "$(cg-annotate in | grep newer)" \
+		'Warning   5 sources are newer than the profile, so lines may have moved'
 }
 
 @test "a huge line number and line 0 keep their costs" {
@@ -269,6 +330,30 @@ Annotated 100 Ir (100.00%) in 2 of 2 files'
 	in_files a.c
 	has "$(cg-annotate in)" 'a\x1b]0;x\x07 \xc2\x9b \xe9 \x00 b\x0dc'
 	cg-annotate --json --tree in | no_bare_numbers
+}
+
+@test "a source that is binary, or one endless line, is refused" {
+	truncate -s 250M zeros.c
+	{ seq 100000 && head -c 9 /dev/zero; } >late.c
+	head -c 2000000 /dev/zero | tr '\0' a >long.c
+	truncate -s 257M huge.c
+	in_files zeros.c late.c long.c huge.c
+	same "$(report '.files[].problem' in)" 'binary binary has a line over 1 MB larger than 256 MB'
+}
+
+@test "every line of a long source has its own text" {
+	seq 100 >a.c
+	in_files a.c
+	same "$(report '.files[].lines[].text' -C200 in)" "$(seq -s ' ' 100)"
+}
+
+@test "many events come in panels that fit, and a pipe can have colour" {
+	small_program
+	printf '%s\n' 'events: A B C D E F G H' fl=a.c fn=f "3$(printf ' 12345678%d' {1..8})" >in
+	run -0 env COLUMNS=80 cg-annotate --aligned --show=all in
+	(($(widest <<<"$output") <= 80))
+	has "$output" '123,456,788     3  line 3'
+	has "$(cg-annotate --color always in)" $'\033[1;31mline 3'
 }
 
 @test "a terminal gets heat colours and lines that fit" {

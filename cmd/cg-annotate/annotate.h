@@ -1,97 +1,72 @@
 #ifndef ANNOTATE_H
 #define ANNOTATE_H
 
-#include <sys/stat.h>
-
+#include "report/prose.h"
 #include "report/sheet.h"
+#include "view/assembly.h"
+
+/* Stands for the text of a line that is gone, where no patch gives it. */
+#define ABSENT_LINE "(ran only before)"
+#define PERF_WITH_LINES "perf script -F +srcline --full-source-path | cg-import"
 
 /* One item of --sort. */
 struct sort_key {
-	char *name;
+	const char *name; /* NULL for an event that sorts because it is shown */
 	struct cli_share threshold;
 	size_t event;
 };
 
-/* A directory under which sources may be read. */
-struct root {
-	char *real;
-	bool included; /* by -I, and not for being the current one */
+/* One profile, and what the filters leave of it. */
+struct selection {
+	struct sheet sheet;
+	cg_cost total[CG_MAX_EVENTS];
+	cg_cost *self; /* by node */
+	bool *kept;    /* by node */
+	bool *listed;  /* by node */
 };
 
-/* From best to worst. */
-enum source_status {
-	SOURCE_FOUND,
-	SOURCE_OUTSIDE, /* every root */
-	SOURCE_UNREADABLE,
-	SOURCE_MISSING,
-	SOURCE_UNNAMED /* the code has no debug information */
-};
-
-struct line {
-	uint64_t number; /* 0 where the profile gives none */
-	cg_cost *self;   /* NULL if it only makes calls */
-	struct call *calls;
-	size_t call_count;
-};
-
-struct source {
-	cg_name name;        /* as first recorded */
-	const char *tidy;    /* the name less . and .. components; NULL if it is no path */
-	const char *operand; /* by which the user asked for it, or NULL */
-	bool chosen;
-	cg_cost *self;
-	struct line *lines; /* of a chosen one, by number */
-	size_t line_count;
-
-	enum source_status status;
-	char *path;      /* the real one, if found or outside */
-	size_t likeness; /* how many components of the name the path ends with */
-	bool shared;     /* another source is as likely to be this file */
-	struct stat file;
-	const char *problem; /* why it is unreadable */
-};
-
-struct text {
-	char *bytes; /* to free */
-	size_t size, line_count;
+/* A function's node on each side, or CG_NONE. */
+struct function {
+	uint32_t nodes[SIDES];
 };
 
 struct report {
-	struct sheet sheet;
-	bool inclusive, automatic, sides[DIRECTIONS];
-	uint64_t context, top;
+	struct cli *cli;
+	struct pool *pool;
+	struct out *out;
+
+	/* Options */
+	bool inclusive, automatic, percents, assembly, tree[DIRECTIONS];
+	uint64_t context;
+	size_t top, top_lines;
 	struct sort_key *keys;
 	size_t key_count;
-	struct cli_list profiles, operands; /* the latter are sources */
-	struct cli_list others;             /* events that were recorded but not read */
-	struct root *roots;
-	size_t root_count;
-	bool dated;
-	struct timespec recorded; /* when the oldest profile was written */
+	struct cli_list profiles, sources, binaries;
 
-	cg_cost total[CG_MAX_EVENTS]; /* of what the filters leave */
-	cg_cost *self;                /* likewise, by node */
-	struct cli_ranked *functions;
-	size_t function_count, shown_count;
-	bool *shown;        /* by node */
-	struct calls calls; /* of the functions shown, under --tree */
+	/* From load */
+	struct selection sides[SIDES];
+	struct code code;
+	struct cli_list unshown_events;
+
+	/* From list_functions */
+	struct function *functions;
+	struct cli_ranked *ranked; /* functions, of which the first `listed_count` are listed */
+	size_t function_count, listed_count;
+	struct calls calls; /* of the listed functions, under --tree */
 	struct neighbours neighbours[DIRECTIONS];
 
-	struct source *sources;
-	size_t source_count;
-	uint32_t *source_of;       /* by the profile's cg_name, plus one */
-	struct cli_ranked *chosen; /* sources, by cost */
-	size_t chosen_count;
+	/* From list_code */
+	struct file_sums files;       /* those to annotate */
+	struct listing hottest;       /* lines */
+	size_t line_count;            /* that they were picked from */
+	cg_cost *lineless[SIDES];     /* the cost that has no line */
+	struct path_endings *endings; /* of all sources */
+	struct listing *instructions; /* of each listed function, under --asm */
 };
 
-static inline struct source *chosen_source(const struct report *report, size_t place)
+static inline const struct function *listed_function(const struct report *report, size_t place)
 {
-	return &report->sources[report->chosen[place].item];
-}
-
-static inline const cg_cost *kept_self(const struct report *report, uint32_t node)
-{
-	return report->self + node * report->sheet.graph->profile->event_count;
+	return &report->functions[report->ranked[place].item];
 }
 
 static inline bool filters_files(const struct cli *cli)
@@ -99,64 +74,55 @@ static inline bool filters_files(const struct cli *cli)
 	return cli->selects[CLI_FILE].count + cli->excludes[CLI_FILE].count > 0;
 }
 
-/* events.c */
+static inline bool has_filters(const struct cli *cli)
+{
+	return cli_has_selects(cli) || cli_has_excludes(cli);
+}
+
+/* load.c */
 void parse_sort(struct report *report, const char *sort, const char *threshold);
 /* Reads the profiles, with the events to show and then those that only sort. */
 void load(struct report *report, const char *show);
 
 /* functions.c */
 /* Whether the filters leave this record, whose source file stands in for its function's. */
-bool keeps_detail(const struct report *report, const struct cg_record *detail);
+bool keeps_detail(const struct sheet *sheet, const struct cg_record *detail);
+/* The function as shown. */
+cg_function function_id(const struct report *report, const struct function *function);
+/* Its inclusive cost, or what the filters leave of its self cost. NULL on a side that lacks it. */
+const cg_cost *function_costs(const struct report *report, const struct function *function,
+                              size_t side, bool inclusive);
 void list_functions(struct report *report);
 
 /* sources.c */
-void list_sources(struct report *report);
-
-/* paths.c */
-/* Without . and, where it can be, .. components. */
-char *tidy_path(const char *path);
-/* How many components two paths end with alike. */
-size_t common_ending(const char *a, const char *b);
-/* The rest of a path that lies under the directory, or NULL. Both are real paths. */
-const char *path_under(const char *path, const char *directory);
-char *shell_word(const char *text);
-
-/* locate.c */
-void find_roots(struct report *report, struct cli_list includes);
-void locate_sources(struct report *report);
+void list_code(struct report *report);
+/* An import has lines only if perf script was asked for them, whatever the binary holds. */
+bool is_import_without_lines(const struct report *report);
+/* Whether a file's lines can be listed. One that the patch deletes needs no text. */
+bool is_listable(const struct file_sum *file);
 /* The directories that -I must name for the sources outside to be shown. */
 struct cli_list wanted_includes(const struct report *report);
-/* The path of a source that was found: from the current directory, if it is under that. */
-const char *shown_path(const struct report *report, const struct source *source);
 
-/* text.c */
-void date_profiles(struct report *report);
-bool is_newer(const struct report *report, const struct source *source);
-/* Empty unless the source is found; and if it cannot be read, its status changes. */
-struct text read_text(struct source *source);
-/* Whether the profile has lines past the end of the text. */
-bool is_short(const struct source *source, const struct text *text);
+/* rows.c */
+void print_rows(const struct report *report, struct listing listing);
+/* Such as lvm.c:1234. To be freed. */
+char *place_of(const struct report *report, const struct listing_row *row);
+/* With a BEFORE, two columns that say whether a line is gone or edited. */
+const char *mark_of(const struct report *report, const struct listing_row *row);
 
-/* Visits the lines with costs and their context, in order. */
-struct excerpt {
-	const struct source *source;
-	const struct text *text;
-	uint64_t context;
-	size_t next;           /* of the source's lines */
-	size_t passed, offset; /* lines and bytes of the text */
+/* print_code.c */
+void warn_of_newer(const struct report *report);
+void print_sources(const struct report *report);
+void print_assembly(const struct report *report);
 
-	bool after_gap;
-	uint64_t number;
-	const struct line *line; /* NULL for context */
-	struct cg_text code;     /* with NULL bytes where the text has no such line */
-};
-
-bool next_line(struct excerpt *excerpt);
-
-/* listing.c, print.c and json.c */
-void print_listing(const struct report *report, const struct source *source,
-                   const struct text *text);
+/* print.c */
+/* Such as "1,200 Ir (5.00%), 30 Dr (2.50%)"; with a BEFORE, the change. */
+const char *format_costs(const struct report *report, const cg_cost *before, const cg_cost *after);
+/* A bold label, padded unless it ends in a colon, and text that is wrapped to fit. */
+void print_labelled(struct out *out, const char *label, const char *text);
 void print_report(const struct report *report);
+
+/* json.c */
 void print_json(const struct report *report);
 
 #endif

@@ -2,8 +2,8 @@
 #include "annotate.h"
 
 struct words {
-	const char *show, *sort, *threshold, *top, *percents, *automatic, *context, *inclusive, *tree;
-	struct cli_list includes;
+	const char *show, *sort, *threshold, *percents, *automatic, *context, *inclusive, *tree;
+	const char *top, *lines;
 };
 
 static bool is_yes(const char *option, const char *text)
@@ -18,40 +18,58 @@ static bool names_source(const char *operand)
 	static const char endings[] = " c h cc hh cpp hpp cxx hxx c++ h++ C H tcc ipp inl inc def S s "
 								  "asm m mm cu f for f90 f95 f03 F F90 adb ads d go rs zig nim "
 								  "swift ml hs pas y l php py pyx rb pl pm t lua js ";
-	const char *dot = strrchr(base_name(cg_text_of(operand)).bytes, '.');
+	const char *dot = strrchr(cg_base_name(cg_text_of(operand)).bytes, '.');
 	struct stat status;
 
 	return dot && strstr(endings, cli_format(" %s ", dot + 1)) &&
 	       !(stat(operand, &status) == 0 && S_ISDIR(status.st_mode));
 }
 
+static void refuse_conflicts(const struct report *report)
+{
+	const struct cli *cli = report->cli;
+
+	if (cli->patch && !cli->before)
+		cli_fail_usage("--patch needs --before");
+	if (report->binaries.count > 0 && !report->assembly)
+		cli_fail_usage("--binary needs --asm");
+	if (cli->before && report->assembly)
+		cli_fail_usage("--asm cannot go with --before, as the addresses of two builds do not pair");
+	if (cli->before && (report->tree[CALLERS] || report->tree[CALLEES]))
+		cli_fail_usage("--tree cannot go with --before; each line shows the change in its calls");
+}
+
 static void settle(struct report *report, const struct words *words)
 {
 	static const char *const trees[] = {"none", "caller", "calling", "both", NULL};
-	const struct cli_list *operands = &report->sheet.cli->operands;
+	const struct cli_list *operands = &report->cli->operands;
 	const size_t tree = cli_choice("--tree", words->tree, trees);
 
-	report->sides[CALLERS] = tree & 1;
-	report->sides[CALLEES] = tree & 2;
-	report->sheet.percents = is_yes("--show-percs", words->percents);
-	report->automatic = is_yes("--auto", words->automatic);
+	report->tree[CALLERS] = tree & 1;
+	report->tree[CALLEES] = tree & 2;
+	report->percents = is_yes("--show-percs", words->percents);
+	report->automatic = is_yes("--auto", words->automatic) && !report->assembly;
 	report->inclusive = is_yes("--inclusive", words->inclusive);
 	report->context = cli_number("--context", words->context, 0, INT64_MAX);
-	report->top =
-		strcmp(words->top, "all") == 0 ? UINT64_MAX : cli_number("--top", words->top, 0, INT64_MAX);
+	report->top = cli_top(words->top, SIZE_MAX);
+	if (words->lines)
+		report->top_lines = cli_number("--lines", words->lines, 0, INT32_MAX);
+	else if (report->automatic || report->assembly)
+		report->top_lines = 10;
+	/* f and f'2 are the same instructions. */
+	report->cli->fold |= report->assembly;
+	refuse_conflicts(report);
 	parse_sort(report, words->sort, words->threshold);
 	for (size_t i = 0; i < operands->count; i++)
-		cli_append(i > 0 && names_source(operands->items[i]) ? &report->operands
-		                                                     : &report->profiles,
+		cli_append(i > 0 && names_source(operands->items[i]) ? &report->sources : &report->profiles,
 		           operands->items[i]);
-	find_roots(report, words->includes);
 }
 
 int main(int argc, char **argv)
 {
 	struct cli cli;
-	struct report report = {.sheet.cli = &cli};
-	struct words words = {NULL, NULL, "99", "all", "yes", "yes", "8", "no", "none"};
+	struct report report = {&cli};
+	struct words words = {NULL, NULL, "99", "yes", "yes", "8", "no", "none"};
 	const struct cli_option options[] = {
 		{"show", 0, "LIST", "events to show, as for --event", .value = &words.show},
 		{"sort", 0, "LIST", "events to sort by, each perhaps with :PERCENT", .value = &words.sort},
@@ -66,9 +84,11 @@ int main(int argc, char **argv)
 	     .implied = "yes"},
 		{"auto", 0, "yes|no", "annotate the listed functions' files (yes)",
 	     .value = &words.automatic, .implied = "yes"},
-		{"source", 's', "FILE", "annotate this source file", .list = &report.operands},
+		{"source", 's', "FILE", "annotate this source file", .list = &report.sources},
 		{"context", 'C', "N", "lines to show around those with costs (8)", .value = &words.context},
-		{"include", 'I', "DIR", "also read sources under this directory", .list = &words.includes},
+		{"lines", 0, "N", "start with the N hottest lines (10)", .value = &words.lines},
+		{"asm", 0, NULL, "show the listed functions' instructions", .flag = &report.assembly},
+		{"binary", 0, "FILE", "a program or library that has moved", .list = &report.binaries},
 		{0},
 	};
 	const struct cli_tool tool = {
@@ -77,23 +97,24 @@ int main(int argc, char **argv)
 		"Print source with the cost of each line and the calls made from it.",
 		"  cg-annotate callgrind.out.1234\n"
 		"  cg-annotate --function lookup --context 2 callgrind.out.1234\n"
-		"  cg-annotate --auto=no callgrind.out.1234 app.c\n"
+		"  cg-annotate --asm --function lookup callgrind.out.1234\n"
+		"  git diff | cg-annotate --before old.out --patch - new.out\n"
 		"  cg-annotate --inclusive=yes --tree=both --auto=no callgrind.out.1234\n",
-		CLI_JSON | CLI_PROFILE,
+		CLI_JSON | CLI_PROFILE | CLI_LAYOUT | CLI_BEFORE | CLI_PATCH | CLI_INCLUDE,
 		options,
 	};
 
 	cli_parse(&cli, &tool, argc, argv);
 	settle(&report, &words);
+	report.pool = pool_new();
+	report.out = out_open(&cli);
 	load(&report, words.show);
-	date_profiles(&report);
 	list_functions(&report);
-	list_sources(&report);
-	report.sheet.out = out_stdout();
+	list_code(&report);
 	if (cli.json)
 		print_json(&report);
 	else
 		print_report(&report);
-	out_close(report.sheet.out);
+	out_close(report.out);
 	return STATUS_OK;
 }

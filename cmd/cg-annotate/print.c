@@ -1,98 +1,203 @@
-/* The report for people: totals, functions, sources, and last what could not be shown. */
+/* The report for people: totals, the hottest lines, the functions, and then their code. */
 #include <stdlib.h>
 
 #include "annotate.h"
+#include "view/wording.h"
 
-static void put_grouped(struct out *out, cg_cost value)
+enum { LABEL_WIDTH = 10 };
+
+/* In the hottest lines, source needs the room more than a function's name does. */
+enum { MOST_NAME = 36, WIDE = 120 };
+
+static const char *event_title(const struct report *report, size_t event)
 {
-	char text[GROUPED_SIZE];
+	const struct cg_profile *profile = report->code.after->graph->profile;
 
-	out_bytes(out, text, format_grouped(text, value, false));
+	return fit_name(report->pool, cg_name_text(profile->names, profile->events[event]), SIZE_MAX);
 }
 
-/* Such as "1,200 Ir (5.00%), 30 Dr (2.50%)". */
-static void put_costs(const struct sheet *sheet, const cg_cost *costs, bool percents)
+/* A change is a share of what there was before. */
+static cg_cost share_base(const struct report *report, size_t event)
 {
-	const struct cg_profile *profile = sheet->graph->profile;
-	char percent[CG_NUMBER_SIZE];
+	return (report->code.before ? report->code.before : report->code.after)
+	    ->graph->share_bases[event];
+}
 
-	for (size_t event = 0; event < sheet->events; event++) {
-		out_string(sheet->out, event ? ", " : "");
-		put_grouped(sheet->out, costs[event]);
-		out_char(sheet->out, ' ');
-		out_name(sheet->out, cg_name_text(profile->names, profile->events[event]));
-		if (percents && profile->total[event] != 0) {
-			cg_format_percent(percent, costs[event], profile->total[event]);
-			out_format(sheet->out, " (%s%%)", percent);
+const char *format_costs(const struct report *report, const cg_cost *before, const cg_cost *after)
+{
+	struct pool *pool = report->pool;
+	const char *text = "";
+
+	for (size_t event = 0; event < report->code.after->events; event++) {
+		const cg_cost cost = cost_change(before, after, event), base = share_base(report, event);
+		char percent[CG_NUMBER_SIZE];
+
+		text = pool_format(pool, "%s%s%s %s", text, event ? ", " : "",
+		                   report->code.before ? signed_count(pool, cost) : grouped(pool, cost),
+		                   event_title(report, event));
+		if (report->percents && base != 0) {
+			cg_format_percent(percent, cost, base);
+			text = pool_format(pool, "%s (%s%s%%)", text,
+			                   report->code.before && cost > 0 ? "+" : "", percent);
 		}
 	}
+	return text;
 }
 
-static void put_label(struct out *out, const char *label)
+void print_labelled(struct out *out, const char *label, const char *text)
 {
+	const size_t width = cg_text_ends(cg_text_of(label), ":") ? text_width(label) + 1 : LABEL_WIDTH;
+
 	out_style(out, STYLE_BOLD);
-	out_format(out, "%-10s", label);
+	out_left(out, label, width);
 	out_style(out, STYLE_PLAIN);
+	put_wrapped(out, width, text);
 }
 
 static void print_heading(const struct report *report)
 {
-	const struct sheet *sheet = &report->sheet;
-	const struct cg_profile *profile = sheet->graph->profile;
-	struct out *out = sheet->out;
+	const struct cg_profile *profile = report->code.after->graph->profile;
+	const char *command = cg_profile_header(profile, "cmd", ""), *total = "", *unshown = "";
+	struct pool *pool = report->pool;
+	struct out *out = report->out;
 
-	for (size_t i = 0; i < profile->header_count; i++) {
-		if (cg_text_is(profile->headers[i].key, "cmd")) {
-			put_label(out, "Command");
-			out_name(out, profile->headers[i].value);
-			out_char(out, '\n');
-		}
+	for (size_t event = 0; event < report->code.after->events; event++)
+		total = pool_format(pool, "%s%s%s %s", total, event ? ", " : "",
+		                    grouped(pool, profile->total[event]), event_title(report, event));
+	for (size_t i = 0; i < report->unshown_events.count; i++)
+		unshown = pool_format(pool, "%s%s ", unshown, report->unshown_events.items[i]);
+	if (command && *command)
+		print_labelled(out, "Command", command);
+	print_labelled(out, "Total", total);
+	if (report->code.before)
+		print_labelled(
+			out, "Change",
+			format_costs(report, report->code.before->graph->profile->total, profile->total));
+	if (has_filters(report->cli))
+		print_labelled(
+			out, "Selected",
+			format_costs(report, report->sides[BEFORE].total, report->sides[AFTER].total));
+	if (*unshown)
+		print_labelled(out, "Not shown", pool_format(pool, "%s(--show=all)", unshown));
+}
+
+/* Such as "Functions 3 of 120, by self Ir". */
+static void print_caption(const struct report *report, const char *label, size_t count, size_t all,
+                          bool inclusive)
+{
+	struct pool *pool = report->pool;
+
+	out_char(report->out, '\n');
+	print_labelled(report->out, label,
+	               pool_format(pool, "%s of %s, by %s%s %s", grouped(pool, count),
+	                           grouped(pool, all), report->code.before ? "change in " : "",
+	                           inclusive ? "inclusive" : "self",
+	                           event_title(report, report->code.after->key)));
+}
+
+/* Each event has its cost and a percentage, or with a BEFORE its cost and its change. */
+static struct table *cost_table(const struct report *report)
+{
+	struct table *table = table_new(report->out, report->cli->names, true);
+
+	if (!report->code.before)
+		sheet_cost_columns(report->code.after, table);
+	for (size_t event = 0; report->code.before && event < report->code.after->events; event++) {
+		table_column(table, event_title(report, event), TABLE_NUMBER);
+		table_column(table, "change", TABLE_NUMBER);
 	}
-	put_label(out, "Total");
-	put_costs(sheet, profile->total, false);
-	out_char(out, '\n');
-	if (cli_has_selects(sheet->cli) || cli_has_excludes(sheet->cli)) {
-		put_label(out, "Selected");
-		put_costs(sheet, report->total, sheet->percents);
-		out_char(out, '\n');
+	return table;
+}
+
+static void add_costs(const struct report *report, struct table *table, const cg_cost *before,
+                      const cg_cost *after)
+{
+	if (!report->code.before)
+		sheet_costs(report->code.after, table, after, 0);
+	for (size_t event = 0; report->code.before && event < report->code.after->events; event++) {
+		const cg_cost change = cost_change(before, after, event);
+
+		table_number(table, after ? after[event] : 0);
+		table_style(table, style_of(change));
+		table_change(table, change);
 	}
-	if (report->others.count > 0)
-		put_label(out, "Not shown");
-	for (size_t i = 0; i < report->others.count; i++) {
-		out_name(out, cg_text_of(report->others.items[i]));
-		out_string(out, i + 1 < report->others.count ? " " : " (--show=all)\n");
-	}
+}
+
+/* Lines */
+
+/* Without a column for functions, a line that has no text shows its function there. */
+static void add_hot_line(const struct report *report, struct table *table,
+                         const struct listing_row *row, bool has_functions)
+{
+	const struct cg_text name = cg_function_name(report->cli->names, row->function);
+	const char *function = fit_name(report->pool, name, MOST_NAME);
+
+	add_costs(report, table, row->before.costs, row->after.costs);
+	table_string(table, pool_own(report->pool, place_of(report, row), free));
+	if (has_functions)
+		table_string(table, function);
+	if (row->text.bytes || row->gone || !has_functions)
+		table_prefix(table, mark_of(report, row));
+	if (row->text.bytes)
+		table_code(table, cg_text_trim(row->text));
+	else if (has_functions)
+		table_string(table, row->gone ? ABSENT_LINE : "");
+	else
+		table_string(table, pool_format(report->pool, "(in %s)", function));
+}
+
+static void print_hottest(const struct report *report)
+{
+	const cg_cost *before = report->lineless[BEFORE], *after = report->lineless[AFTER];
+	const size_t key = report->code.after->key;
+	const bool has_functions = report->out->width == 0 || report->out->width >= WIDE;
+
+	print_caption(report, "Lines", report->hottest.count, report->line_count, false);
+	if (out_heat(cost_change(before, after, key), share_base(report, key)))
+		print_labelled(report->out, "No line", format_costs(report, before, after));
+
+	struct table *table = cost_table(report);
+	table_column(table, "where", TABLE_SITE);
+	if (has_functions)
+		table_column(table, "function", TABLE_NAME);
+	table_column(table, "source", TABLE_TEXT);
+	for (size_t i = 0; i < report->hottest.count; i++)
+		add_hot_line(report, table, &report->hottest.rows[i], has_functions);
+	table_finish(table);
 }
 
 /* Functions */
 
 static void print_blocks(const struct report *report)
 {
-	struct table *table = sheet_table(&report->sheet);
+	struct table *table = sheet_table(report->code.after);
 	struct block block = {.most = SIZE_MAX, .by_self = !report->inclusive};
 
 	for (enum direction side = CALLERS; side < DIRECTIONS; side++)
-		block.sides[side] = report->sides[side] ? &report->neighbours[side] : NULL;
-	for (size_t i = 0; i < report->shown_count; i++)
-		sheet_block(&report->sheet, table, &block, report->functions[i].item,
-		            kept_self(report, report->functions[i].item));
+		block.sides[side] = report->tree[side] ? &report->neighbours[side] : NULL;
+	for (size_t i = 0; i < report->listed_count; i++) {
+		const struct function *function = listed_function(report, i);
+
+		sheet_block(report->code.after, table, &block, function->nodes[AFTER],
+		            function_costs(report, function, AFTER, false));
+	}
 	table_finish(table);
 }
 
-static void print_rows(const struct report *report)
+static void print_list(const struct report *report)
 {
-	const struct sheet *sheet = &report->sheet;
+	const struct sheet *sheet = report->code.after;
 	const struct cg_graph *graph = sheet->graph;
 	struct table *table = sheet_table(sheet);
 	uint32_t *members = cli_allocate(graph->cycle_count, sizeof *members); /* one each, plus one */
 
-	for (size_t i = 0; i < report->shown_count; i++) {
-		const uint32_t node = report->functions[i].item;
+	for (size_t i = 0; i < report->listed_count; i++) {
+		const struct function *function = listed_function(report, i);
+		const uint32_t node = function->nodes[AFTER];
 		const struct cg_node *own = &graph->nodes[node];
 		const uint32_t flags = report->inclusive ? own->flags : 0;
 
-		sheet_row(sheet, table,
-		          report->inclusive ? inclusive_of(sheet, node) : kept_self(report, node),
+		sheet_row(sheet, table, function_costs(report, function, AFTER, report->inclusive),
 		          own->calls, (struct subject){.node = node, flags});
 		if (flags & CG_IN_CYCLE)
 			members[own->cycle] = node + 1;
@@ -103,182 +208,49 @@ static void print_rows(const struct report *report)
 	table_finish(table);
 }
 
-static void print_functions(const struct report *report)
+static void add_change(const struct report *report, struct table *table,
+                       const struct function *function)
 {
-	struct out *out = report->sheet.out;
+	const cg_cost *before = function_costs(report, function, BEFORE, report->inclusive);
+	const cg_cost *after = function_costs(report, function, AFTER, report->inclusive);
+	const size_t side = after ? AFTER : BEFORE;
+	const struct sheet *sheet = &report->sides[side].sheet;
+	const uint32_t node = function->nodes[side];
 
-	put_label(out, "Functions");
-	put_grouped(out, report->shown_count);
-	out_string(out, " of ");
-	put_grouped(out, report->function_count);
-	out_format(out, ", by %s ", report->inclusive ? "inclusive" : "self");
-	out_name(out, cg_name_text(report->sheet.cli->names,
-	                           report->sheet.graph->profile->events[report->sheet.key]));
-	out_string(out, report->shown_count > 0 ? "\n\n" : "\n");
-	if (report->sides[CALLERS] || report->sides[CALLEES])
-		print_blocks(report);
-	else
-		print_rows(report);
+	add_costs(report, table, before, after);
+	table_string(table, !before ? "new" : !after ? "gone" : "");
+	sheet_subject(
+		sheet, table,
+		(struct subject){.node = node, report->inclusive ? sheet->graph->nodes[node].flags : 0});
 }
 
-/* Sources */
-
-static void warn_if(struct out *out, bool condition, const char *warning)
+static void print_changes(const struct report *report)
 {
-	if (!condition)
-		return;
-	out_style(out, STYLE_YELLOW);
-	out_format(out, "   warning: %s", warning);
-	out_style(out, STYLE_PLAIN);
-	out_char(out, '\n');
-}
+	struct table *table = cost_table(report);
 
-static void print_source(const struct report *report, const struct source *source,
-                         const struct text *text)
-{
-	struct out *out = report->sheet.out;
-	const struct cg_text name = cg_name_text(report->sheet.cli->names, source->name);
-	const char *path = shown_path(report, source);
-
-	out_char(out, '\n');
-	out_style(out, STYLE_BOLD);
-	out_string(out, "-- ");
-	out_name(out, cg_text_of(path));
-	out_style(out, STYLE_PLAIN);
-	out_string(out, ": ");
-	put_costs(&report->sheet, source->self, report->sheet.percents);
-	out_char(out, '\n');
-	if (!cg_text_is(name, path) && !cg_text_is(name, source->path)) {
-		out_string(out, "   recorded as ");
-		out_name(out, name);
-		out_char(out, '\n');
-	}
-	warn_if(out, is_newer(report, source), "newer than the profile, so lines may have moved");
-	warn_if(out, is_short(source, text), "the profile has lines past the end of this file");
-	warn_if(out, source->shared, "another of the profile's files leads here too");
-	print_listing(report, source, text);
-}
-
-static const char *excuse(const struct source *source)
-{
-	switch (source->status) {
-	case SOURCE_OUTSIDE:
-		return "needs -I";
-	case SOURCE_MISSING:
-		return "missing";
-	case SOURCE_UNNAMED:
-		return "no debug information";
-	default:
-		return source->problem;
-	}
-}
-
-/* Whether a file is not worth a row: it is missing, cheap in every event, and not asked for. */
-static bool is_minor(const struct sheet *sheet, const struct source *source)
-{
-	const struct cli_share least = {5, 1000};
-
-	for (size_t event = 0; event < sheet->events; event++)
-		if (source->self[event] != 0 && cli_compare_share(cg_magnitude(source->self[event]), least,
-		                                                  sheet->graph->profile->total[event]) >= 0)
-			return false;
-	return source->status == SOURCE_MISSING && !source->operand;
-}
-
-static void add_unshown(const struct report *report, struct table *table)
-{
-	const struct sheet *sheet = &report->sheet;
-	cg_cost rest[CG_MAX_EVENTS] = {0};
-	size_t minor = 0;
-
-	for (size_t i = 0; i < report->chosen_count; i++)
-		minor += is_minor(sheet, chosen_source(report, i));
-	for (size_t i = 0; i < report->chosen_count; i++) {
-		const struct source *source = chosen_source(report, i);
-
-		if (minor > 1 && is_minor(sheet, source)) {
-			cg_add_costs(rest, source->self, sheet->events);
-		} else if (source->status != SOURCE_FOUND) {
-			sheet_costs(sheet, table, source->self, 0);
-			table_string(table, excuse(source));
-			table_name(table, source->name);
-		}
-	}
-	if (minor > 1) {
-		sheet_costs(sheet, table, rest, 0);
-		table_string(table, "missing");
-		table_string(table, cli_format("(%zu files, each under 0.5%%)", minor));
-	}
-}
-
-static void print_unshown(const struct report *report)
-{
-	const struct sheet *sheet = &report->sheet;
-	struct table *table = table_new(sheet->out, sheet->cli->names, true);
-
-	out_char(sheet->out, '\n');
-	out_style(sheet->out, STYLE_BOLD);
-	out_string(sheet->out, "-- Not annotated");
-	out_style(sheet->out, STYLE_PLAIN);
-	out_char(sheet->out, '\n');
-	sheet_cost_columns(sheet, table);
-	table_column(table, "why", TABLE_WORD);
-	table_column(table, "file", TABLE_MAIN_PATH);
-	add_unshown(report, table);
+	table_column(table, "", TABLE_WORD);
+	sheet_subject_columns(report->code.after, table);
+	for (size_t i = 0; i < report->listed_count; i++)
+		add_change(report, table, listed_function(report, i));
 	table_finish(table);
-}
-
-static void print_advice(const struct report *report)
-{
-	struct out *out = report->sheet.out;
-	const struct cli_list includes = wanted_includes(report);
-	bool missing = false;
-
-	for (size_t i = 0; i < report->chosen_count; i++)
-		missing |= chosen_source(report, i)->status == SOURCE_MISSING;
-	if (missing)
-		out_string(out, "Missing files are looked for under each directory given with -I.\n");
-	if (includes.count == 0)
-		return;
-	out_string(out, "To show those outside the current directory, add:\n ");
-	for (size_t i = 0; i < includes.count; i++) {
-		out_string(out, " -I ");
-		out_name(out, cg_text_of(shell_word(includes.items[i])));
-	}
-	out_char(out, '\n');
-}
-
-static void print_sources(const struct report *report)
-{
-	const struct sheet *sheet = &report->sheet;
-	cg_cost annotated[CG_MAX_EVENTS] = {0};
-	size_t count = 0;
-
-	for (size_t i = 0; i < report->chosen_count; i++) {
-		struct source *source = chosen_source(report, i);
-		struct text text = read_text(source);
-
-		if (source->status == SOURCE_FOUND) {
-			print_source(report, source, &text);
-			cg_add_costs(annotated, source->self, sheet->events);
-			count++;
-		}
-		free(text.bytes);
-	}
-	if (count < report->chosen_count)
-		print_unshown(report);
-	out_char(sheet->out, '\n');
-	put_label(sheet->out, "Annotated");
-	put_costs(sheet, annotated, sheet->percents);
-	out_format(sheet->out, " in %zu of %zu file%s\n", count, report->chosen_count,
-	           report->chosen_count == 1 ? "" : "s");
-	print_advice(report);
 }
 
 void print_report(const struct report *report)
 {
 	print_heading(report);
-	print_functions(report);
-	if (report->chosen_count > 0)
+	warn_of_newer(report);
+	if (report->hottest.count > 0)
+		print_hottest(report);
+	print_caption(report, "Functions", report->listed_count, report->function_count,
+	              report->inclusive);
+	if (report->code.before)
+		print_changes(report);
+	else if (report->tree[CALLERS] || report->tree[CALLEES])
+		print_blocks(report);
+	else
+		print_list(report);
+	if (report->assembly)
+		print_assembly(report);
+	if (report->files.count > 0)
 		print_sources(report);
 }

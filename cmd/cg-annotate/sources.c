@@ -1,206 +1,204 @@
-/* Sums costs by source file, chooses the files to annotate, and gathers their lines. */
+/* Chooses the lines, files and instructions to show. */
 #include <stdlib.h>
 
 #include "annotate.h"
+#include "cli/paths.h"
 
-struct place {
-	uint64_t source, line;
-};
-
-static struct source *source_of(const struct report *report, const struct cg_record *detail)
-{
-	return &report->sources[report->source_of[detail->source_file] - 1];
-}
-
-/* Names that differ only in . and .. components are one source. */
-static void add_source(struct report *report, struct cg_table *numbers, cg_name recorded)
-{
-	struct cli *cli = report->sheet.cli;
-	const cg_name shown = cli_shown_name(cli, CLI_FILE, recorded);
-	const struct cg_text spelling = cg_name_text(cli->names, shown);
-	const bool unnamed = spelling.size == 0 || cg_text_is(spelling, "???");
-	const bool is_path = !unnamed && strlen(spelling.bytes) == spelling.size;
-	char *tidy = tidy_path(spelling.bytes);
-	const cg_name key =
-		is_path ? cli_need_number(cg_name_add(cli->names, cg_text_of(tidy))) : shown;
-	const uint32_t number = cli_need_number(cg_table_add(numbers, &key));
-
-	free(tidy);
-	report->source_of[recorded] = number + 1;
-	if (number < report->source_count)
-		return;
-	report->sources = cli_grow(report->sources, number, sizeof *report->sources);
-	report->sources[report->source_count++] = (struct source){
-		shown,
-		is_path ? cg_name_text(cli->names, key).bytes : NULL,
-		.self = cli_allocate(report->sheet.graph->profile->event_count, sizeof(cg_cost)),
-		.status = unnamed ? SOURCE_UNNAMED : SOURCE_MISSING,
-	};
-}
-
-static void sum_sources(struct report *report)
-{
-	const struct cg_graph *graph = report->sheet.graph;
-	const struct cg_profile *profile = graph->profile;
-	struct cg_table *numbers = cli_need(cg_table_new(sizeof(cg_name), sizeof(bool)));
-
-	report->source_of = cli_allocate(cg_name_count(profile->names), sizeof *report->source_of);
-	for (uint32_t i = 0; i < profile->detail_count; i++) {
-		const struct cg_record detail = cg_profile_detail(profile, i);
-
-		if (report->source_of[detail.source_file] == 0)
-			add_source(report, numbers, detail.source_file);
-		if (!keeps_detail(report, &detail))
-			continue;
-
-		struct source *source = source_of(report, &detail);
-		source->chosen |= report->automatic && report->shown[graph->node_of[detail.function]];
-		if (detail.kind == CG_SELF)
-			cg_add_costs(source->self, detail.values, profile->event_count);
-	}
-	cg_table_free(numbers);
-}
-
-/* An operand names the sources whose names end most like its path. */
-static void choose_named(struct report *report, const char *operand)
-{
-	char *real = realpath(operand, NULL), *tidy = tidy_path(operand);
-	size_t *endings = cli_allocate(report->source_count, sizeof *endings), best = 0;
-
-	for (size_t i = 0; i < report->source_count; i++) {
-		const char *name = report->sources[i].tidy ? report->sources[i].tidy : "";
-		const size_t given = common_ending(name, tidy),
-					 found = real ? common_ending(name, real) : 0;
-
-		endings[i] = given > found ? given : found;
-		best = endings[i] > best ? endings[i] : best;
-	}
-	if (best == 0)
-		cli_fail_usage("the profile has no lines of the source file '%s'", operand);
-	for (size_t i = 0; i < report->source_count; i++) {
-		if (endings[i] == best) {
-			report->sources[i].chosen = true;
-			report->sources[i].operand = operand;
-		}
-	}
-	free(endings);
-	free(real);
-	free(tidy);
-}
-
-static int no_tie(uint32_t a, uint32_t b, void *context)
-{
-	(void)context;
-	return (a > b) - (a < b);
-}
-
-static void rank_chosen(struct report *report)
-{
-	report->chosen = cli_allocate(report->source_count, sizeof *report->chosen);
-	for (uint32_t i = 0; i < report->source_count; i++) {
-		const struct source *source = &report->sources[i];
-
-		if (source->chosen)
-			report->chosen[report->chosen_count++] =
-				(struct cli_ranked){source->self[report->sheet.key], i, source->name};
-	}
-	cli_rank(report->chosen, report->chosen_count, report->sheet.cli->names, no_tie, NULL);
-}
-
-/* Lines */
-
-/* Text shows the lines of sources that were found. JSON gives those of the others too. */
-static bool wants_lines(const struct report *report, const struct cg_record *detail)
-{
-	const struct source *source = source_of(report, detail);
-
-	return source->chosen &&
-	       (source->status == SOURCE_FOUND ||
-	        (report->sheet.cli->json && source->status != SOURCE_UNNAMED)) &&
-	       keeps_detail(report, detail);
-}
-
-static bool is_listed(const struct call *call, void *context)
+static enum detail_use use_of(const struct sheet *sheet, const struct cg_record *detail,
+                              void *context)
 {
 	const struct report *report = context;
-	const struct cg_record detail = cg_profile_detail(report->sheet.graph->profile, call->detail);
+	const bool *listed = report->sides[sheet == report->code.before ? BEFORE : AFTER].listed;
 
-	return wants_lines(report, &detail);
+	if (!keeps_detail(sheet, detail))
+		return DETAIL_LEFT_OUT;
+	return report->automatic && listed[sheet->graph->node_of[detail->function]] ? DETAIL_WANTED
+	                                                                            : DETAIL_SUMMED;
 }
 
-/* `places` holds each line's index in its source, plus one. */
-static struct line *line_of(const struct report *report, struct cg_table *places,
-                            const struct cg_record *detail)
-{
-	struct source *source = source_of(report, detail);
-	const struct place place = {(uint64_t)(source - report->sources), detail->position[CG_LINE]};
-	size_t *successor = cg_table_value(places, cli_need_number(cg_table_add(places, &place)));
+/* Files */
 
-	if (*successor == 0) {
-		source->lines = cli_grow(source->lines, source->line_count, sizeof *source->lines);
-		source->lines[source->line_count] = (struct line){place.line};
-		*successor = ++source->line_count;
+bool is_import_without_lines(const struct report *report)
+{
+	const struct sources *sources = report->code.sources;
+
+	for (uint32_t i = 0; i < source_count(sources); i++)
+		if (source_at(sources, i)->status != SOURCE_UNNAMED)
+			return false;
+	return report->code.after->graph->profile->stacks;
+}
+
+static size_t likeness(const struct source *source, const char *tidy, const char *real)
+{
+	const struct cg_text name = cg_text_of(source->tidy ? source->tidy : "");
+	const size_t given = cg_common_ending(name, cg_text_of(tidy));
+	const size_t found = real ? cg_common_ending(name, cg_text_of(real)) : 0;
+
+	return given > found ? given : found;
+}
+
+/* An operand stands for the sources whose names end most like its path. */
+static void hint_sources(const struct report *report, const char *operand)
+{
+	const struct sources *sources = report->code.sources;
+	const char *tidy = path_tidy(report->pool, operand);
+	char *real = realpath(operand, NULL);
+	size_t best = 0;
+
+	for (uint32_t i = 0; i < source_count(sources); i++) {
+		const size_t own = likeness(source_at(sources, i), tidy, real);
+
+		best = own > best ? own : best;
 	}
-	return &source->lines[*successor - 1];
+	if (best == 0)
+		cli_fail_usage("the profile has no lines of the source file '%s'%s", operand,
+		               is_import_without_lines(report)
+		                   ? "; to get lines from perf, use " PERF_WITH_LINES
+		                   : "");
+	for (uint32_t i = 0; i < source_count(sources); i++)
+		if (likeness(source_at(sources, i), tidy, real) == best)
+			source_at(sources, i)->hint = operand;
+	free(real);
 }
 
-static int compare_lines(const void *a, const void *b)
+static void choose_files(struct report *report, struct file_sums all)
 {
-	const struct line *x = a, *y = b;
-
-	return (x->number > y->number) - (x->number < y->number);
-}
-
-static void add_calls(struct report *report, struct cg_table *places)
-{
-	const struct calls calls =
-		calls_of_details(&report->sheet, CALLS_BY_LINE, (struct call_filter){is_listed, report});
-
-	for (uint32_t i = 0; i < calls.count; i++) {
-		const struct cg_record detail =
-			cg_profile_detail(report->sheet.graph->profile, calls.items[i].detail);
-		struct line *line = line_of(report, places, &detail);
-
-		line->calls = cli_grow(line->calls, line->call_count, sizeof *line->calls);
-		line->calls[line->call_count++] = calls.items[i];
+	report->files.items = cli_allocate(all.count, sizeof *all.items);
+	for (const struct file_sum *file = all.items; file < all.items + all.count; file++) {
+		if (file->wanted || file->source->hint || (file->patched && report->automatic)) {
+			source_read(report->code.sources, file->source);
+			report->files.items[report->files.count++] = *file;
+		}
 	}
 }
 
-static void gather_lines(struct report *report)
+bool is_listable(const struct file_sum *file)
 {
-	const struct cg_profile *profile = report->sheet.graph->profile;
-	struct cg_table *places = cli_need(cg_table_new(sizeof(struct place), sizeof(size_t)));
+	return file->source->status == SOURCE_FOUND || (file->patched && !file->patched->path[AFTER]);
+}
 
-	for (uint32_t i = 0; i < profile->detail_count; i++) {
-		const struct cg_record detail = cg_profile_detail(profile, i);
+static int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
 
-		if (detail.kind != CG_SELF || !wants_lines(report, &detail))
+struct cli_list wanted_includes(const struct report *report)
+{
+	struct cli_list all = {0}, wanted = {0};
+	const char *covering = NULL;
+
+	/* With its final slash, a directory sorts straight before all that lie under it. */
+	for (size_t i = 0; i < report->files.count; i++) {
+		const struct source *source = report->files.items[i].source;
+
+		if (source->status == SOURCE_OUTSIDE)
+			cli_append(&all,
+			           cli_format("%.*s", (int)(strrchr(source->path, '/') + 1 - source->path),
+			                      source->path));
+	}
+	if (all.count > 1)
+		qsort(all.items, all.count, sizeof *all.items, compare_strings);
+	for (size_t i = 0; i < all.count; i++) {
+		const int size = (int)strlen(all.items[i]);
+
+		if (covering && cg_text_starts(cg_text_of(all.items[i]), covering))
 			continue;
-
-		struct line *line = line_of(report, places, &detail);
-		if (!line->self)
-			line->self = cli_allocate(profile->event_count, sizeof *line->self);
-		cg_add_costs(line->self, detail.values, profile->event_count);
+		covering = all.items[i];
+		cli_append(&wanted, cli_format("%.*s", size > 1 ? size - 1 : size, covering));
 	}
-	add_calls(report, places);
-	cg_table_free(places);
-	for (size_t i = 0; i < report->source_count; i++)
-		if (report->sources[i].line_count > 1)
-			qsort(report->sources[i].lines, report->sources[i].line_count, sizeof(struct line),
-			      compare_lines);
+	return wanted;
 }
 
-void list_sources(struct report *report)
-{
-	bool any_lines = report->sheet.cli->json;
+/* The hottest lines */
 
-	sum_sources(report);
-	for (size_t i = 0; i < report->operands.count; i++)
-		choose_named(report, report->operands.items[i]);
-	rank_chosen(report);
-	locate_sources(report);
-	for (size_t i = 0; i < report->chosen_count; i++)
-		any_lines |= chosen_source(report, i)->status == SOURCE_FOUND;
-	if (any_lines)
-		gather_lines(report);
+static int compare_lines(uint32_t a, uint32_t b, void *context)
+{
+	const struct line_sum *const *lines = context;
+	const struct line_sum *x = lines[a], *y = lines[b];
+
+	return x->line != y->line ? (x->line > y->line) - (x->line < y->line) : (a > b) - (a < b);
+}
+
+/* Returns the lines that have a cost or a change, and sums the costs that have no line. */
+static const struct line_sum **gather_lines(struct report *report, struct file_sums all)
+{
+	const struct sheet *sheet = report->code.after;
+	const struct line_sum **lines = NULL;
+
+	for (size_t side = 0; side < SIDES; side++)
+		report->lineless[side] = cli_allocate(sheet->events, sizeof(cg_cost));
+	for (const struct file_sum *file = all.items; file < all.items + all.count; file++) {
+		for (const struct line_sum *line = file->lines; line; line = line->next) {
+			const bool has_line = line->line > 0 || line->gone;
+
+			for (size_t side = 0; !has_line && side < SIDES; side++)
+				if (line->self[side])
+					cg_add_costs(report->lineless[side], line->self[side], sheet->events);
+			if (has_line && cost_change(line->self[BEFORE], line->self[AFTER], sheet->key) != 0) {
+				lines = cli_grow(lines, report->line_count, sizeof(struct line_sum *));
+				lines[report->line_count++] = line;
+			}
+		}
+	}
+	return lines;
+}
+
+static void pick_hottest(struct report *report, struct file_sums all)
+{
+	const struct line_sum **lines = gather_lines(report, all);
+	const size_t count = report->line_count;
+	struct cli_ranked *ranked = cli_allocate(count, sizeof *ranked);
+	struct listing *hottest = &report->hottest;
+
+	for (uint32_t i = 0; i < count; i++) {
+		const cg_cost cost =
+			cost_change(lines[i]->self[BEFORE], lines[i]->self[AFTER], report->code.after->key);
+
+		ranked[i] = (struct cli_ranked){report->code.before ? cg_magnitude(cost) : cost, i,
+		                                lines[i]->source->name};
+	}
+	cli_rank(ranked, count, report->cli->names, compare_lines, lines);
+	hottest->count = report->top_lines < count ? report->top_lines : count;
+	hottest->rows = cli_allocate(hottest->count, sizeof *hottest->rows);
+	for (size_t i = 0; i < hottest->count; i++) {
+		source_read(report->code.sources, lines[ranked[i].item]->source);
+		hottest->rows[i] = row_of_line(lines[ranked[i].item]);
+	}
+	free(ranked);
+	free(lines);
+}
+
+/* Instructions */
+
+static void disassemble_listed(struct report *report)
+{
+	cg_function *functions = cli_allocate(report->listed_count, sizeof *functions);
+	struct cg_error error;
+
+	for (size_t i = 0; i < report->listed_count; i++)
+		functions[i] = function_id(report, listed_function(report, i));
+	report->instructions =
+		assembly_of_functions(report->pool, &report->code,
+	                          (struct assembly_request){functions, report->listed_count,
+	                                                    report->binaries, report->context},
+	                          &error);
+	if (!report->instructions)
+		cli_fail(&error);
+	free(functions);
+}
+
+void list_code(struct report *report)
+{
+	const struct file_sums all =
+		sum_files(report->pool, &report->code, (struct detail_filter){use_of, report});
+
+	for (size_t i = 0; i < report->sources.count; i++)
+		hint_sources(report, report->sources.items[i]);
+	report->endings = path_endings_new(report->pool, report->cli->names);
+	for (size_t i = 0; i < all.count; i++)
+		path_endings_add(report->endings, all.items[i].source->name);
+	choose_files(report, all);
+	pick_hottest(report, all);
+	if (report->assembly)
+		disassemble_listed(report);
 }

@@ -62,23 +62,45 @@ static uint32_t object_of(const struct assembler *assembler, cg_function functio
 	return row;
 }
 
+/*
+ * Keeps the addresses at which an instruction was counted. A call that began before counting did
+ * has none, and Callgrind places it inside the instruction, a byte before the return address.
+ */
+static void drop_uncounted(const struct cg_profile *profile, struct steps *steps)
+{
+	size_t count = 0;
+
+	for (size_t first = 0, end = 0; first < steps->count; first = end) {
+		bool counted = false;
+
+		for (; end < steps->count && steps->items[end].address == steps->items[first].address;
+		     end++)
+			counted |= cg_profile_detail(profile, steps->items[end].detail).kind == CG_SELF;
+		for (size_t i = first; counted && i < end; i++)
+			steps->items[count++] = steps->items[i];
+	}
+	steps->count = count;
+}
+
 static struct routine gather_steps(struct assembler *assembler, cg_function function)
 {
-	const uint32_t first = first_detail(assembler->code, AFTER, function);
-	struct routine routine = {.object =
-	                              first == CG_NONE ? CG_NONE : object_of(assembler, function)};
+	struct routine routine = {.object = CG_NONE};
+	struct steps *steps = &routine.steps;
 
-	if (routine.object == CG_NONE)
-		return routine;
-	for (uint32_t i = first; i != CG_NONE; i = assembler->code->sides[AFTER].next[i]) {
+	for (uint32_t i = first_detail(assembler->code, AFTER, function); i != CG_NONE;
+	     i = assembler->code->sides[AFTER].next[i]) {
 		const struct cg_record detail = cg_profile_detail(assembler->profile, i);
-		const struct step step = {detail.position[CG_INSTR], i};
 
 		assembler->has_jumps |= detail.kind == CG_JUMP || detail.kind == CG_BRANCH;
-		add_step(assembler->pool, &routine.steps, step);
-		add_step(assembler->pool, &object_at(assembler, routine.object)->steps, step);
+		add_step(assembler->pool, steps, (struct step){detail.position[CG_INSTR], i});
 	}
-	qsort(routine.steps.items, routine.steps.count, sizeof(struct step), compare_steps);
+	if (steps->count > 1)
+		qsort(steps->items, steps->count, sizeof *steps->items, compare_steps);
+	drop_uncounted(assembler->profile, steps);
+	if (steps->count > 0)
+		routine.object = object_of(assembler, function);
+	for (size_t i = 0; routine.object != CG_NONE && i < steps->count; i++)
+		add_step(assembler->pool, &object_at(assembler, routine.object)->steps, steps->items[i]);
 	return routine;
 }
 
@@ -207,7 +229,7 @@ static void count_jump(const struct assembler *assembler, const struct binary *b
 		row->taken = 0;
 	else if (cg_text_starts(mnemonic, "jmp"))
 		row->after.count = row->taken;
-	else if (assembler->ir != CG_NONE && tally->self && !cg_text_find(instruction->text, "plt"))
+	else if (assembler->ir != CG_NONE && tally->self && !is_via_plt(instruction))
 		row->after.count = tally->self[assembler->ir];
 	else if (assembler->profile->part_count == 1 && jumps == tally->records[CG_SELF])
 		row->after.count = tally->executed;
@@ -246,17 +268,18 @@ static struct listing list_routine(const struct assembler *assembler, struct rou
                                    uint64_t context)
 {
 	const struct binary *binary = &object_at(assembler, routine.object)->binary;
-	const struct step *step = routine.steps.items, *end = step + routine.steps.count;
 	struct row_builder builder = {assembler->pool, assembler->code};
 	const struct instruction *previous = NULL;
 	struct listing_row previous_row = {0};
 
-	while (step < end) {
-		const struct instruction *instruction = instruction_at(&binary->code, step->address);
+	while (routine.steps.count > 0) {
+		const struct instruction *instruction =
+			instruction_at(&binary->code, routine.steps.items->address);
+		const struct steps own = take_instruction(&routine.steps, instruction);
 		struct tally tally = {row_of(instruction)};
 
-		for (; step < end && instruction_at(&binary->code, step->address) == instruction; step++)
-			add_record(assembler, &tally, step->detail);
+		for (size_t i = 0; i < own.count; i++)
+			add_record(assembler, &tally, own.items[i].detail);
 		count_jump(assembler, binary, instruction, &tally);
 		tally.row.after.costs = tally.self;
 		if (previous)

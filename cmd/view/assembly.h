@@ -22,8 +22,9 @@ struct assembly_request {
 };
 
 /*
- * Gives a listing for each function, which is empty if its code lies in no file. It is an error,
- * whose message says what to do, if the profile has no addresses or a binary does not fit it.
+ * Gives a listing for each function, which is empty if none of its code ran from a file. It is an
+ * error, whose message says what to do, if the profile has no addresses or a binary does not fit
+ * it.
  */
 struct listing *assembly_of_functions(struct pool *pool, struct code *code,
                                       struct assembly_request request, struct cg_error *error);

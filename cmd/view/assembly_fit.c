@@ -29,6 +29,13 @@ struct cg_text mnemonic_of(const struct instruction *instruction)
 	return word;
 }
 
+/* A static executable's PLT has no symbols, and follows _init. */
+bool is_via_plt(const struct instruction *instruction)
+{
+	return cg_text_ends(instruction->text, "plt>") || cg_text_find(instruction->text, "<.plt") ||
+	       cg_text_find(instruction->text, "<_init+");
+}
+
 /* Whether something other than the next instruction may run after an x86 one. */
 static bool may_leave(const struct instruction *instruction)
 {
@@ -61,9 +68,7 @@ static bool can_reach(const struct binary *binary, const struct instruction *ins
 		return true;
 	if (binary->is_x86 && !may_leave(instruction))
 		return false;
-	/* Callgrind records a call through the PLT as going straight to the function. */
-	return instruction->target == 0 || instruction->target == target ||
-	       cg_text_find(instruction->text, "plt");
+	return instruction->target == 0 || instruction->target == target || is_via_plt(instruction);
 }
 
 static bool is_word_byte(char c)
@@ -84,17 +89,29 @@ static struct cg_text last_word(struct cg_names *names, cg_function function)
 	return starts_with_any(word, "0x _Z _R") ? (struct cg_text){"", 0} : word;
 }
 
-/* One of the symbols that cover the address must be the function's. A stripped binary has none. */
-static bool has_its_name(const struct cg_profile *profile, const struct disassembly *code,
-                         const struct cg_record *detail)
+static bool covers_any(const struct symbol *symbol, struct steps steps)
 {
-	const struct cg_text word = last_word(profile->names, detail->function);
+	if (symbol->address > steps.items[steps.count - 1].address ||
+	    symbol->address + symbol->size <= steps.items[0].address)
+		return false;
+	for (size_t i = 0; i < steps.count; i++)
+		if (steps.items[i].address - symbol->address < symbol->size)
+			return true;
+	return false;
+}
+
+/*
+ * If symbols cover a function's addresses, one must have its name. Not all need to: there are
+ * aliases, and after a longjmp Callgrind can charge one function with another's code.
+ */
+static bool has_its_name(const struct disassembly *code, struct steps steps, struct cg_text word)
+{
 	bool covered = false;
 
 	for (size_t i = 0; i < code->symbol_count; i++) {
 		const struct symbol *symbol = &code->symbols[i];
 
-		if (detail->position[CG_INSTR] - symbol->address >= symbol->size)
+		if (!covers_any(symbol, steps))
 			continue;
 		if (memmem(symbol->name.bytes, symbol->name.size, word.bytes, word.size))
 			return true;
@@ -103,13 +120,30 @@ static bool has_its_name(const struct cg_profile *profile, const struct disassem
 	return !covered;
 }
 
-/* Callgrind records every instruction that runs. A sampling profiler does not. */
-static bool records_all(const struct cg_profile *profile)
+/* Under --fn-skip, a call is charged with the function that it calls, and makes that one's calls.
+ */
+static bool calls_skipped(const struct cg_profile *profile, const struct instruction *instruction,
+                          struct steps steps)
 {
-	for (size_t i = 0; i < profile->header_count; i++)
-		if (cg_text_is(profile->headers[i].key, "creator"))
-			return cg_text_starts(profile->headers[i].value, "callgrind");
-	return false;
+	const uint32_t ir = cg_find_event(profile, cg_text_of("Ir"));
+	cg_cost extra = 0;
+
+	for (size_t i = 0; ir != CG_NONE && i < steps.count; i++) {
+		const struct cg_record detail = cg_profile_detail(profile, steps.items[i].detail);
+
+		extra += detail.kind == CG_SELF ? detail.values[ir] : -detail.count;
+	}
+	return extra > 0 && starts_with_any(mnemonic_of(instruction), "call jmp");
+}
+
+struct steps take_instruction(struct steps *rest, const struct instruction *instruction)
+{
+	struct steps own = {rest->items, 0};
+
+	while (own.count < rest->count && starts_at(instruction, own.items[own.count].address))
+		own.count++;
+	*rest = (struct steps){rest->items + own.count, rest->count - own.count};
+	return own;
 }
 
 /* Takes the steps of one instruction. Returns what is wrong with them, or NULL. */
@@ -117,24 +151,22 @@ static const char *check_instruction(const struct cg_profile *profile, const str
                                      struct steps *rest, bool complete)
 {
 	const struct instruction *instruction = instruction_at(&binary->code, rest->items->address);
-	bool goes_on = false;
+	const struct steps own = take_instruction(rest, instruction);
 
-	if (!starts_at(instruction, rest->items->address))
+	if (own.count == 0 || cg_text_starts(instruction->text, "(bad)"))
 		return "no instruction starts there";
 
 	const uint64_t next = address_after(binary, instruction);
-	for (; rest->count > 0 && starts_at(instruction, rest->items->address);
-	     rest->items++, rest->count--) {
-		const struct cg_record detail = cg_profile_detail(profile, rest->items->detail);
+	bool goes_on = rest->count > 0 && rest->items->address == next, strays = false;
+	for (size_t i = 0; i < own.count; i++) {
+		const struct cg_record detail = cg_profile_detail(profile, own.items[i].detail);
+		const uint64_t target = detail.kind == CG_SELF ? 0 : detail.target_position[CG_INSTR];
 
-		if (detail.kind != CG_SELF &&
-		    !can_reach(binary, instruction, detail.target_position[CG_INSTR]))
-			return "it has not the call or jump that was recorded there";
-		goes_on |= detail.kind != CG_SELF && detail.target_position[CG_INSTR] == next;
+		strays |= !can_reach(binary, instruction, target);
+		goes_on |= target != 0 && target == next;
 	}
-	goes_on |= rest->count > 0 && rest->items->address == next;
-	if (cg_text_starts(instruction->text, "(bad)"))
-		return "it has no valid instruction there";
+	if (strays && !calls_skipped(profile, instruction, own))
+		return "the call or jump that was recorded is not there";
 	if (complete && binary->is_x86 && !goes_on && !may_leave(instruction))
 		return "the instruction after that one did not run";
 	return NULL;
@@ -143,10 +175,13 @@ static const char *check_instruction(const struct cg_profile *profile, const str
 bool check_fit(const struct cg_profile *profile, const struct binary *binary, struct steps steps,
                struct cg_error *error)
 {
-	const bool complete = records_all(profile);
+	/* Callgrind records every instruction that runs. A sampling profiler does not. */
+	const bool complete = cg_profile_header(profile, "creator", "callgrind") != NULL;
 	struct cg_record detail = cg_profile_detail(profile, steps.items->detail);
 	const char *problem =
-		has_its_name(profile, &binary->code, &detail) ? NULL : "it has another function there";
+		has_its_name(&binary->code, steps, last_word(profile->names, detail.function))
+			? NULL
+			: "another function is there";
 
 	while (!problem && steps.count > 0) {
 		detail = cg_profile_detail(profile, steps.items->detail);

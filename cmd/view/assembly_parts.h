@@ -56,6 +56,10 @@ bool disassemble(struct pool *pool, struct binary *binary, struct steps steps,
 
 /* The mnemonic of an x86 instruction, less prefixes such as notrack. */
 struct cg_text mnemonic_of(const struct instruction *instruction);
+/* Callgrind charges such a call with the PLT's code, and records it as going to the function. */
+bool is_via_plt(const struct instruction *instruction);
+/* Takes the leading steps that belong to this instruction, which may be NULL. */
+struct steps take_instruction(struct steps *rest, const struct instruction *instruction);
 /* Fails unless the binary could have made these records, which are those of one function. */
 bool check_fit(const struct cg_profile *profile, const struct binary *binary, struct steps steps,
                struct cg_error *error);

@@ -171,24 +171,29 @@ static struct cg_text removed_text(const struct aligned_line *line)
 	            : (struct cg_text){0};
 }
 
+struct listing_row row_of_line(const struct line_sum *line)
+{
+	const struct aligned_line *gone = line->gone;
+
+	return (struct listing_row){
+		ROW_LINE,
+		line->source,
+		gone ? gone->line[BEFORE] : line->line,
+		gone ? removed_text(gone) : source_line(line->source, line->line),
+		.after.costs = line->self[AFTER],
+		.before.costs = line->self[BEFORE],
+		.function = line->function,
+		.gone = gone != NULL,
+		.edited = gone ? gone->edit != NULL : is_added(line->patched, line->line),
+	};
+}
+
 static void add_line(struct excerpt *excerpt, const struct line_sum *sum)
 {
-	const struct aligned_line *gone = sum->gone;
-	struct source *source = excerpt->file->source;
-
 	if (excerpt->passed > 0 && sum->line > excerpt->passed + 1)
-		add_row(excerpt->builder, (struct listing_row){ROW_GAP, source});
-	excerpt->passed = sum->line - (gone && sum->line > 0);
-	add_row(excerpt->builder, (struct listing_row){
-								  ROW_LINE,
-								  source,
-								  gone ? gone->line[BEFORE] : sum->line,
-								  gone ? removed_text(gone) : source_line(source, sum->line),
-								  .after.costs = sum->self[AFTER],
-								  .before.costs = sum->self[BEFORE],
-								  .gone = gone != NULL,
-								  .edited = !gone && is_added(excerpt->file->patched, sum->line),
-							  });
+		add_row(excerpt->builder, (struct listing_row){ROW_GAP, sum->source});
+	excerpt->passed = sum->line - (sum->gone && sum->line > 0);
+	add_row(excerpt->builder, row_of_line(sum));
 	if (sum->calls)
 		add_calls(excerpt->builder, sum->calls);
 }
@@ -196,7 +201,8 @@ static void add_line(struct excerpt *excerpt, const struct line_sum *sum)
 /* Adds those of these lines that the text has, and that have no row yet. */
 static void add_context(struct excerpt *excerpt, uint64_t first, uint64_t last)
 {
-	const uint64_t line_count = excerpt->file->source->line_count;
+	const struct file_sum *file = excerpt->file;
+	const uint64_t line_count = file->source->line_count;
 
 	if (excerpt->passed >= line_count)
 		return;
@@ -206,7 +212,8 @@ static void add_context(struct excerpt *excerpt, uint64_t first, uint64_t last)
 			excerpt->next++;
 
 		const bool has_figures = excerpt->next < excerpt->end && excerpt->next->line == line;
-		add_line(excerpt, has_figures ? excerpt->next : &(struct line_sum){.line = line});
+		add_line(excerpt, has_figures ? excerpt->next
+		                              : &(struct line_sum){file->source, file->patched, line});
 	}
 }
 

@@ -38,7 +38,8 @@ struct listing_row {
 	struct cg_text text; /* raw bytes of a line or an instruction; NULL bytes if not to be had */
 	struct figures after, before; /* with no BEFORE, only the first */
 	cg_function callee;           /* of a call, as shown */
-	bool gone, edited;            /* a line that only BEFORE has; one that the patch adds */
+	cg_function function;         /* one that holds the line, if that has figures */
+	bool gone, edited; /* a line that only BEFORE has; one that the patch adds or removes */
 
 	uint64_t address; /* of an instruction */
 	uint64_t target;  /* where a direct jump or call leads, or 0 */
@@ -92,6 +93,11 @@ static inline const cg_cost *shown_costs(const struct figures *figures)
 	return figures->flags & CALL_INFLATED ? NULL : figures->costs;
 }
 
+static inline bool makes_calls(struct listing listing, size_t row)
+{
+	return row + 1 < listing.count && listing.rows[row + 1].kind == ROW_CALL;
+}
+
 /* A row's cost in one event; with a BEFORE, its change. 0 for a call inflated on either side. */
 cg_cost row_cost(const struct listing_row *row, size_t event);
 /* The line or instruction with the largest row_cost, either way; failing that, row 0. */
@@ -101,6 +107,7 @@ size_t hottest_row(struct listing listing, size_t event);
 
 struct line_sum {
 	struct source *source;
+	const struct patched_file *patched; /* or NULL */
 	uint64_t line;
 	const struct aligned_line *gone; /* or NULL. If set, it stood just before `line` */
 	cg_cost *self[SIDES];            /* NULL on a side where it has none */
@@ -132,6 +139,8 @@ struct detail_filter {
 };
 
 struct file_sums sum_files(struct pool *pool, const struct code *code, struct detail_filter filter);
+/* It has text if the source has been read. */
+struct listing_row row_of_line(const struct line_sum *line);
 /* Reads the source, and gives its ROW_FILE and lines: with a BEFORE, those near a change. */
 struct listing listing_of_file(struct pool *pool, const struct code *code,
                                const struct file_sum *file, uint64_t context);

@@ -186,8 +186,12 @@ static void add_detail(const struct summer *summer, uint32_t side, uint32_t inde
 
 	if (!*line) {
 		*line = pool_allocate(summer->pool, 1, sizeof **line);
-		**line = (struct line_sum){file->source, key.line, key.gone,
-		                           .function = holder_of(code, side, detail), file->lines};
+		**line = (struct line_sum){file->source,
+		                           file->patched,
+		                           key.line,
+		                           key.gone,
+		                           .function = holder_of(code, side, detail),
+		                           file->lines};
 		file->lines = *line;
 		file->line_count++;
 	}

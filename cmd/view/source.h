@@ -35,7 +35,7 @@ struct source {
 	bool newer;             /* than the oldest profile given to sources_date */
 
 	/* From source_read */
-	struct cg_text text; /* the whole file, less a BOM; a NUL follows it, and none is in it */
+	struct cg_text text; /* the whole file, less a BOM; a NUL follows it */
 	uint64_t line_count;
 
 	/* For source*.c alone */

@@ -10,15 +10,26 @@
 enum {
 	MOST_BYTES = 256 << 20,
 	MOST_LINE_BYTES = 1 << 20,
+	MOST_NULS = 8,
 	BLOCK_SIZE = 64 << 10, /* checked as it comes, so that a binary file is refused at once */
 	LINES_PER_START = 16   /* keeps the index smaller than a file of empty lines */
 };
 
-static const char *check_block(struct cg_text text, size_t from)
+/* Compilers let a stray NUL pass. Adds those that are new to `*count`. */
+static bool is_binary(struct cg_text text, size_t from, size_t *count)
+{
+	const char *at = text.bytes + from, *end = text.bytes + text.size;
+
+	for (; *count <= MOST_NULS && (at = memchr(at, '\0', (size_t)(end - at))); at++)
+		++*count;
+	return *count > MOST_NULS || *count > text.size / 8;
+}
+
+static const char *check_block(struct cg_text text, size_t from, size_t *nuls)
 {
 	if (cg_text_starts(text, "\xff\xfe") || cg_text_starts(text, "\xfe\xff"))
 		return "UTF-16 text";
-	if (memchr(text.bytes + from, '\0', text.size - from))
+	if (is_binary(text, from, nuls))
 		return "binary";
 
 	const size_t tail = MOST_LINE_BYTES + 1;
@@ -30,6 +41,7 @@ static const char *check_block(struct cg_text text, size_t from)
 static const char *read_blocks(int fd, char *bytes, size_t most, struct cg_text *text)
 {
 	const char *problem = NULL;
+	size_t nuls = 0;
 
 	*text = (struct cg_text){bytes, 0};
 	while (!problem && text->size < most) {
@@ -40,7 +52,7 @@ static const char *read_blocks(int fd, char *bytes, size_t most, struct cg_text 
 		if (size <= 0)
 			return size < 0 ? strerror(errno) : NULL;
 		text->size += (size_t)size;
-		problem = check_block(*text, from);
+		problem = check_block(*text, from, &nuls);
 	}
 	return problem;
 }
@@ -65,7 +77,9 @@ static const char *read_file(struct pool *pool, int fd, const struct stat *found
 
 static size_t line_end(struct cg_text text, size_t start)
 {
-	return (size_t)(strchrnul(text.bytes + start, '\n') - text.bytes);
+	const char *end = memchr(text.bytes + start, '\n', text.size - start);
+
+	return end ? (size_t)(end - text.bytes) : text.size;
 }
 
 static void index_lines(struct pool *pool, struct source *source)

@@ -1,0 +1,1 @@
+objdump_FUZZ_SEEDS = fixtures/objdump
