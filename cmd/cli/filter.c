@@ -64,12 +64,6 @@ static enum form match_function(struct cg_names *names, const char *pattern, cg_
 	return form;
 }
 
-static bool matches(struct cg_names *names, const char *pattern, enum cli_field field, cg_name name)
-{
-	return field == CLI_FUNCTION ? match_function(names, pattern, name) < FORMS
-	                             : cli_matches(pattern, field, cg_name_text(names, name));
-}
-
 /* Whether stars around the pattern would make it match. */
 static bool is_part_of(const char *pattern, struct cg_text name)
 {
@@ -118,25 +112,28 @@ bool cli_has_excludes(const struct cli *cli)
 	return any_in(cli->excludes);
 }
 
-static uint8_t try_patterns(struct cli *cli, enum cli_field field, cg_name name)
+/* With `loosely`, a function's name is tried in all its forms. */
+static uint8_t try_patterns(struct cli *cli, enum cli_field field, cg_name name, bool loosely)
 {
 	const struct cli_list *selects = &cli->selects[field], *excludes = &cli->excludes[field];
+	const struct cg_text text = cg_name_text(cli->names, name);
 	uint8_t *met = cli->filter->met[field], verdict = selects->count ? TRIED : TRIED | SELECTED;
 
-	for (size_t i = 0; i < selects->count; i++) {
-		if (matches(cli->names, selects->items[i], field, name)) {
-			met[i] |= MATCH;
-			verdict |= SELECTED;
-		} else if (!met[i] && is_part_of(selects->items[i], cg_name_text(cli->names, name))) {
-			met[i] |= PART_OF_NAME;
-		}
+	for (size_t i = 0; i < selects->count + excludes->count; i++) {
+		const bool selecting = i < selects->count;
+		const char *pattern = selecting ? selects->items[i] : excludes->items[i - selects->count];
+		const bool found = loosely ? match_function(cli->names, pattern, name) < FORMS
+		                           : cli_matches(pattern, field, text);
+
+		if (found)
+			verdict |= selecting ? SELECTED : EXCLUDED;
+		if (selecting && (found || (!met[i] && is_part_of(pattern, text))))
+			met[i] |= found ? MATCH : PART_OF_NAME;
 	}
-	for (size_t i = 0; i < excludes->count; i++)
-		if (matches(cli->names, excludes->items[i], field, name))
-			verdict |= EXCLUDED;
 	return verdict;
 }
 
+/* A symbol's verdict serves all its calling contexts. NOLINTNEXTLINE(misc-no-recursion): 2 deep. */
 static uint8_t judge(struct cli *cli, enum cli_field field, cg_name name)
 {
 	struct cli_filter *filter = cli->filter;
@@ -144,9 +141,13 @@ static uint8_t judge(struct cli *cli, enum cli_field field, cg_name name)
 	if (cli->selects[field].count + cli->excludes[field].count == 0)
 		return SELECTED;
 	filter->verdicts = cli_cover(filter->verdicts, &filter->size, name, sizeof *filter->verdicts);
-	if (!filter->verdicts[name][field])
-		filter->verdicts[name][field] = try_patterns(cli, field, name);
-	return filter->verdicts[name][field];
+	if (filter->verdicts[name][field])
+		return filter->verdicts[name][field];
+
+	const cg_name symbol = field == CLI_FUNCTION ? loosen(cli->names, name, UNMARKED) : name;
+	const uint8_t inherited = symbol == name ? 0 : judge(cli, field, symbol);
+	const uint8_t own = try_patterns(cli, field, name, field == CLI_FUNCTION && symbol == name);
+	return filter->verdicts[name][field] = own | inherited;
 }
 
 static uint8_t judge_all(struct cli *cli, struct cg_identity identity)
@@ -209,7 +210,7 @@ bool cli_choose_nodes(const struct cg_graph *graph, const char *option, const ch
 	for (uint32_t node = 0; node < graph->node_count; node++) {
 		const cg_name name = identity_at(graph, node).name;
 
-		if (matches(names, pattern, CLI_FUNCTION, name))
+		if (match_function(names, pattern, name) < FORMS)
 			found = chosen[node] = true;
 		else if (!found && !part_of_name)
 			part_of_name = is_part_of(pattern, cg_name_text(names, name));

@@ -91,7 +91,7 @@ static void elide(char *start, const char *end)
 }
 
 /* The length of an operator's name or "(anonymous namespace)", whose brackets open nothing. */
-static size_t inert_size(const char *text)
+static inline size_t inert_size(const char *text)
 {
 	static const char anonymous[] = "(anonymous namespace)", keyword[] = "operator";
 
