@@ -97,8 +97,8 @@ int main(int argc, char **argv)
 		"Print source with the cost of each line and the calls made from it.",
 		"  cg-annotate callgrind.out.1234\n"
 		"  cg-annotate --function lookup --context 2 callgrind.out.1234\n"
-		"  cg-annotate --asm --function lookup callgrind.out.1234\n"
-		"  git diff | cg-annotate --before old.out --patch - new.out\n"
+		"  cg-annotate --before before.out after.out\n"
+		"  cg-record --instr --output ls.out ls && cg-annotate --asm --top 1 ls.out\n"
 		"  cg-annotate --inclusive=yes --tree=both --auto=no callgrind.out.1234\n",
 		CLI_JSON | CLI_PROFILE | CLI_LAYOUT | CLI_BEFORE | CLI_PATCH | CLI_INCLUDE,
 		options,
