@@ -17,7 +17,7 @@ static void cut_at_floor(const struct query *query, struct calls *calls)
 
 	for (uint32_t i = 0; i < calls->count; i++)
 		if (cli_compare_share(cg_magnitude(calls->items[i].costs[sheet->key]), query->floor,
-		                      sheet->graph->profile->total[sheet->key]) >= 0)
+		                      sheet->graph->share_bases[sheet->key]) >= 0)
 			calls->items[kept++] = calls->items[i];
 	calls->count = kept;
 }
@@ -27,7 +27,7 @@ struct calls find_calls(struct query *query)
 	const struct sheet *sheet = &query->sheet;
 	const struct call_filter filter = {is_wanted, query};
 	struct calls calls =
-		calls_list(pool_new(), sheet, query->sites ? CALLS_BY_SITE : CALLS_BY_PAIR, filter);
+		calls_list(query->pool, sheet, query->sites ? CALLS_BY_SITE : CALLS_BY_PAIR, filter);
 
 	if (query->floor.numerator != 0)
 		cut_at_floor(query, &calls);
@@ -46,7 +46,7 @@ static void add_position_columns(struct table *table, uint32_t positions, const 
 	for (enum cg_position position = CG_INSTR; position < CG_POSITIONS; position++)
 		if (positions & CG_BIT(position))
 			table_column(table, cli_format("%s%s", prefix, cg_position_name(position)),
-			             *prefix ? TABLE_SPARE : TABLE_NUMBER);
+			             *prefix ? TABLE_SPARE : TABLE_LABEL);
 }
 
 static void put_positions(const struct sheet *sheet, struct table *table, const uint64_t *values)
@@ -68,13 +68,13 @@ static void add_columns(const struct query *query, struct table *table)
 		add_position_columns(table, sheet->graph->profile->positions, "");
 		add_position_columns(table, sheet->graph->profile->positions, "to-");
 	}
-	if (query->sites && query->aligned)
-		table_column(table, "file", TABLE_MAIN_PATH);
+	if (query->sites && query->sheet.out->aligned)
+		table_column(table, "file", TABLE_SITE);
 	table_column(table, "caller", TABLE_NAME);
 	table_column(table, "callee", TABLE_NAME);
-	if (query->sites && !query->aligned)
+	if (query->sites && !query->sheet.out->aligned)
 		table_column(table, "file", TABLE_MAIN_PATH);
-	for (size_t i = 0; !query->aligned && i < COUNT_OF(places); i++)
+	for (size_t i = 0; !query->sheet.out->aligned && i < COUNT_OF(places); i++)
 		table_column(table, places[i], TABLE_PATH);
 	table_column(table, "note", TABLE_WORD);
 }
@@ -85,7 +85,7 @@ static void put_call(const struct query *query, struct table *table, const struc
 	const struct cg_identity caller = identity_of(sheet, call->caller);
 	const struct cg_identity callee = identity_of(sheet, call->callee);
 	const uint32_t flags =
-		call_flags(sheet, call, call->callee) & ~(query->aligned ? 0U : CALL_INFLATED);
+		call_flags(sheet, call, call->callee) & ~(query->sheet.out->aligned ? 0U : CALL_INFLATED);
 	cg_name file = 0;
 	char note[NOTE_SIZE];
 
@@ -98,13 +98,13 @@ static void put_call(const struct query *query, struct table *table, const struc
 		put_positions(sheet, table, site.target_position);
 		file = site.source_file;
 	}
-	if (query->sites && query->aligned)
-		table_text(table, base_name(cg_name_text(sheet->cli->names, file)));
+	if (query->sites && query->sheet.out->aligned)
+		table_text(table, cg_base_name(cg_name_text(sheet->cli->names, file)));
 	table_name(table, caller.name);
 	table_name(table, callee.name);
-	if (query->sites && !query->aligned)
+	if (query->sites && !query->sheet.out->aligned)
 		table_name(table, file);
-	if (!query->aligned) {
+	if (!query->sheet.out->aligned) {
 		table_name(table, caller.file);
 		table_name(table, callee.file);
 		table_name(table, caller.object);
@@ -117,7 +117,7 @@ static void put_call(const struct query *query, struct table *table, const struc
 static void print_list(const struct query *query, const struct calls *calls)
 {
 	struct out *out = query->sheet.out;
-	struct table *table = table_new(out, query->sheet.cli->names, query->aligned);
+	struct table *table = table_new(out, query->sheet.cli->names, query->sheet.out->aligned);
 	const size_t shown = shown_count(query, calls);
 	char number[GROUPED_SIZE];
 
@@ -126,7 +126,7 @@ static void print_list(const struct query *query, const struct calls *calls)
 		put_call(query, table, &calls->items[i]);
 	table_finish(table);
 	format_grouped(number, calls->count, false);
-	if (query->aligned && shown < calls->count)
+	if (query->sheet.out->aligned && shown < calls->count)
 		out_format(out, "%zu of %s rows shown (--top all shows every row)\n", shown, number);
 }
 
@@ -140,7 +140,7 @@ static void print_blocks(const struct query *query, const struct calls *calls)
 	struct block block = {.most = query->top};
 
 	for (enum direction side = CALLERS; side < DIRECTIONS; side++) {
-		sides[side] = neighbours_of(sheet, calls, side);
+		sides[side] = neighbours_new(query->pool, sheet, calls, side);
 		block.sides[side] = query->sides[side] ? &sides[side] : NULL;
 	}
 	for (size_t i = 0; i < query->subject_count; i++)
@@ -151,7 +151,7 @@ static void print_blocks(const struct query *query, const struct calls *calls)
 
 void print_calls(const struct query *query, const struct calls *calls)
 {
-	if (query->aligned && query->around && !query->sites)
+	if (query->sheet.out->aligned && query->around && !query->sites)
 		print_blocks(query, calls);
 	else
 		print_list(query, calls);

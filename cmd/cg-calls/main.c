@@ -2,20 +2,13 @@
 #include "cli/input.h"
 #include "query.h"
 
-/* Lines around a list on a terminal. */
-enum { OTHER_LINES = 6, LEAST_ROWS = 10 };
-
 struct limits {
 	const char *top, *depth, *floor;
 };
 
 static void settle(struct query *query, const struct limits *limits)
 {
-	const struct out *out = query->sheet.out;
-	const bool on_screen = out->terminal && !query->sheet.cli->json;
-
 	query->around = cli_has_selects(query->sheet.cli);
-	query->aligned = (query->aligned || out->terminal) && !query->sheet.cli->json;
 	query->tree |= limits->depth != NULL;
 	if (query->tree && query->sites)
 		cli_fail_usage("a tree joins the call sites of a caller, so it cannot show --sites");
@@ -23,24 +16,19 @@ static void settle(struct query *query, const struct limits *limits)
 		query->sides[CALLERS] = !query->tree;
 		query->sides[CALLEES] = true;
 	}
-	query->depth = limits->depth ? cli_number("--depth", limits->depth, 0, MOST_DEPTH) : SIZE_MAX;
+	query->depth = limits->depth ? cli_number("--depth", limits->depth, 0, TREE_DEPTH) : SIZE_MAX;
 	query->floor_of_root = query->tree && !limits->depth && !limits->floor;
-	query->floor = cli_percent("--floor", limits->floor          ? limits->floor
+	query->floor = cli_threshold("--floor", limits->floor          ? limits->floor
 	                                      : query->floor_of_root ? "0.5"
 	                                                             : "0");
-	query->top = SIZE_MAX;
-	if (limits->top && strcmp(limits->top, "all") != 0)
-		query->top = cli_number("--top", limits->top, 0, INT64_MAX);
-	else if (on_screen && !limits->top && !limits->floor && !query->tree)
-		query->top =
-			out->height > OTHER_LINES + LEAST_ROWS ? out->height - OTHER_LINES : LEAST_ROWS;
+	query->top = cli_top(limits->top, limits->floor || query->tree ? SIZE_MAX : out_screenful(query->sheet.out));
 }
 
 static void load(struct query *query)
 {
 	struct sheet *sheet = &query->sheet;
 
-	sheet->lines = query->aligned && query->around && !query->tree;
+	sheet->lines = sheet->out->aligned && query->around && !query->tree;
 
 	const struct cg_profile_options options = {
 		.arcs = true,
@@ -114,7 +102,7 @@ static void print_json(const struct query *query, const struct calls *calls)
 int main(int argc, char **argv)
 {
 	struct cli cli;
-	struct query query = {.sheet = {.cli = &cli, .percents = true}};
+	struct query query = {.sheet = {.cli = &cli, .percents = true}, .pool = pool_new()};
 	struct limits limits = {0};
 	const struct cli_option options[] = {
 		{"callers", 'u', NULL, "keep the calls to the selected functions",
@@ -126,7 +114,7 @@ int main(int argc, char **argv)
 		{"top", 'n', "N", "show the first N calls of each list; or all", .value = &limits.top},
 		{"floor", 0, "PERCENT", "leave out calls under this share of the total",
 	     .value = &limits.floor},
-		{"aligned", 'a', NULL, "lay text out for people, in a pipe too", .flag = &query.aligned},
+		{"aligned", 'a', NULL, "lay text out for people, in a pipe too", .flag = &cli.aligned},
 		{0},
 	};
 	const struct cli_tool tool = {
@@ -137,12 +125,12 @@ int main(int argc, char **argv)
 		"  cg-calls --fold --callers --sites --function hash callgrind.out.1234\n"
 		"  cg-calls --fold --tree --function main callgrind.out.1234\n"
 		"  cg-calls --callers --depth 3 --function snprintf callgrind.out.1234\n",
-		CLI_JSON | CLI_HEX | CLI_PROFILE,
+		CLI_JSON | CLI_HEX | CLI_LAYOUT | CLI_PROFILE,
 		options,
 	};
 
 	cli_parse(&cli, &tool, argc, argv);
-	query.sheet.out = out_stdout();
+	query.sheet.out = out_open(&cli);
 	settle(&query, &limits);
 	load(&query);
 	select_nodes(&query);

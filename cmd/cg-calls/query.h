@@ -2,14 +2,13 @@
 #define QUERY_H
 
 #include "report/sheet.h"
-
-enum { MOST_DEPTH = 1000 };
+#include "view/tree.h"
 
 struct query {
 	struct sheet sheet;
+	struct pool *pool;
 	bool sides[DIRECTIONS];
 	bool sites, tree;
-	bool aligned; /* the text is for people */
 	bool around;  /* some functions were selected */
 	size_t top, depth;
 	struct cli_share floor;

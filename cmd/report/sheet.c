@@ -5,15 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { PLACES_PER_ROW = 6 };
-
 const char *format_note(char note[NOTE_SIZE], uint32_t flags, uint32_t cycle)
 {
 	static const struct {
 		uint32_t flag, unless;
 		const char *word;
 	} words[] = {
-		{CALL_ESTIMATED, 0, "estimated"},
+		{CG_ESTIMATED, 0, "estimated"},
 		{CG_REPEATED, 0, "repeated"},
 		{CG_WRAPPED, CALL_INFLATED, "wrapped"},
 		{CG_CAPPED, CALL_INFLATED | CG_WRAPPED, "capped"},
@@ -60,7 +58,7 @@ void sheet_costs(const struct sheet *sheet, struct table *table, const cg_cost *
 				table_string(table, table_is_aligned(table) ? "" : "-");
 			continue;
 		}
-		if (flags & CALL_ESTIMATED)
+		if (flags & CG_ESTIMATED)
 			table_prefix(table, "~");
 		table_number(table, costs[event]);
 		if (sheet->percents)
@@ -88,7 +86,7 @@ void sheet_subject_columns(const struct sheet *sheet, struct table *table)
 {
 	if (!name_is_last(sheet))
 		table_column(table, "function", TABLE_NAME);
-	table_column(table, "where", sheet->lines ? TABLE_WORD : TABLE_PATH);
+	table_column(table, "where", sheet->lines ? TABLE_SITE : TABLE_PATH);
 	table_column(table, "note", TABLE_WORD);
 	if (name_is_last(sheet))
 		table_column(table, "function", TABLE_NAME);
@@ -118,9 +116,9 @@ static char *format_place(const struct sheet *sheet, const struct subject *subje
 		call && call->detail != CG_NONE ? call_site(sheet, call) : (struct cg_record){0};
 
 	if (!call || site.position[CG_LINE] == 0)
-		return printable(base_name(known ? file : cg_name_text(names, identity.object)));
+		return printable(cg_base_name(known ? file : cg_name_text(names, identity.object)));
 
-	char *name = printable(base_name(cg_name_text(names, site.source_file)));
+	char *name = printable(cg_base_name(cg_name_text(names, site.source_file)));
 	char *place = cli_format("%s:%" PRIu64 "%s", name, site.position[CG_LINE],
 	                         call->flags & CALL_MANY_SITES ? "+" : "");
 	free(name);
@@ -131,8 +129,6 @@ static void put_place(const struct sheet *sheet, struct table *table, const stru
 {
 	char *place = format_place(sheet, subject);
 
-	if (sheet->lines && !name_is_last(sheet))
-		shorten_path(place, sheet->out->width / PLACES_PER_ROW);
 	table_style(table, STYLE_DIM);
 	table_string(table, place);
 	free(place);
@@ -150,7 +146,7 @@ void sheet_subject(const struct sheet *sheet, struct table *table, struct subjec
 		put_place(sheet, table, &subject);
 	table_style(table, STYLE_CYAN);
 	/* A ~ marks an estimate, at less cost in width. */
-	table_string(table, format_note(note, subject.flags & ~(uint32_t)CALL_ESTIMATED,
+	table_string(table, format_note(note, subject.flags & ~(uint32_t)CG_ESTIMATED,
 	                                sheet->graph->nodes[subject.node].cycle));
 	if (name_is_last(sheet))
 		put_name(sheet, table, &subject);
@@ -243,7 +239,7 @@ void json_note(struct json *json, uint32_t flags, uint32_t cycle)
 {
 	if (flags & CG_IN_CYCLE)
 		json_number(json, "cycle", cycle + 1);
-	if (flags & CALL_ESTIMATED)
+	if (flags & CG_ESTIMATED)
 		json_bool(json, "estimated", true);
 	json_cost_flags(json, flags);
 }

@@ -11,12 +11,13 @@ struct tree_request {
 	const struct cg_graph *graphs[SIDES]; /* BEFORE's is NULL for one profile */
 	size_t first_event, event_count;      /* of the rows; the first ranks them */
 	const bool *counted[SIDES];           /* by node: whose self cost counts; NULL for all */
+	bool unranked;                        /* leave branches in any order */
 };
 
 struct branch {
 	cg_function function; /* as shown */
 	enum direction direction;
-	uint32_t flags; /* those of both sides: CG_ESTIMATED, CG_REPEATED, CG_IN_CYCLE */
+	uint32_t flags; /* those of both sides: CG_ESTIMATED or 0 */
 	/* A side that lacks the path has CG_NONE as its node, no calls, and costs of 0. */
 	struct cg_branch sides[SIDES];
 };
@@ -39,5 +40,8 @@ struct branches tree_roots(struct pool *pool, struct tree *tree, enum direction 
                            const cg_function *functions, size_t count);
 /* Any pool will do, as long as the branch's own still exists. */
 struct branches tree_expand(struct pool *pool, struct tree *tree, const struct branch *branch);
+void tree_rank(struct tree *tree, struct branch *items, size_t count);
+/* A name selects f'2 and f.cold with f, whose cost holds theirs. This drops them, and counts the rest. */
+size_t tree_drop_inner(struct cg_names *names, cg_function *functions, size_t count);
 
 #endif

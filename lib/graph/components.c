@@ -27,6 +27,7 @@ void cg_buckets_free(struct cg_buckets *buckets)
 {
 	free(buckets->first);
 	free(buckets->items);
+	*buckets = (struct cg_buckets){0};
 }
 
 /* Tarjan's algorithm. */
@@ -42,7 +43,7 @@ struct search {
 	struct cg_components *components;
 	const uint32_t *first, *targets;
 	struct visit *visits;
-	uint32_t visited, found, top;
+	uint32_t visited, finished, found, top;
 };
 
 static void open_vertex(struct search *search, uint32_t vertex, uint32_t parent)
@@ -80,6 +81,8 @@ static void search_from(struct search *search, uint32_t vertex)
 		struct visit *visit = &search->visits[vertex];
 
 		if (visit->next == search->first[vertex + 1]) {
+			if (search->components->finished)
+				search->components->finished[search->finished++] = vertex;
 			if (visit->lowest == visit->order)
 				close_component(search, vertex);
 			else

@@ -104,11 +104,6 @@ static bool sum_nodes(struct cg_builder *builder)
 
 /* The profile's own graph */
 
-static bool is_shown(const struct cg_builder *builder, struct cg_arc arc)
-{
-	return builder->node_of[arc.caller] != CG_NONE && builder->node_of[arc.callee] != CG_NONE;
-}
-
 static void note_arc(struct cg_builder *builder, struct cg_arc arc)
 {
 	uint8_t *traits = &builder->traits[arc.callee];
@@ -131,7 +126,7 @@ static bool link_functions(struct cg_builder *builder)
 		return false;
 	builder->graph.forest = true;
 	for (uint32_t i = 0; i < profile->arc_count; i++) {
-		numbers[i] = is_shown(builder, profile->arcs[i]) ? profile->arcs[i].caller : CG_NONE;
+		numbers[i] = cg_is_shown(builder, profile->arcs[i]) ? profile->arcs[i].caller : CG_NONE;
 		if (numbers[i] != CG_NONE)
 			note_arc(builder, profile->arcs[i]);
 	}
@@ -170,12 +165,9 @@ bool cg_graph_reenters(const struct cg_graph *graph, struct cg_arc arc)
 
 uint32_t cg_wrap_flag(const struct cg_builder *builder, const cg_cost *costs)
 {
-	for (size_t event = 0; event < builder->events; event++) {
-		const cg_cost size = cg_magnitude(costs[event]);
-
-		if (size > INT64_MAX && size > cg_magnitude(builder->profile->total[event]))
+	for (size_t event = 0; event < builder->events; event++)
+		if (cg_has_wrapped(builder, event, costs[event]))
 			return CG_WRAPPED;
-	}
 	return 0;
 }
 

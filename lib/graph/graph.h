@@ -17,10 +17,11 @@ bool cg_bucket(struct cg_buckets *buckets, uint32_t bucket_count, const uint32_t
                uint32_t count);
 void cg_buckets_free(struct cg_buckets *buckets);
 
-/* Strongly connected components. */
+/* Strongly connected components. Each has a higher number than those that it links to. */
 struct cg_components {
 	uint32_t *of;   /* for each vertex */
 	uint32_t *size; /* for each component */
+	uint32_t *finished; /* if the caller gives room: the vertices, as the search left them */
 };
 
 /* Vertex v links to targets[first[v]] up to targets[first[v + 1] - 1]. */
@@ -68,6 +69,19 @@ struct cg_builder {
 	struct cg_array cycles, cycle_self, cycle_inclusive;
 };
 
+static inline bool cg_is_shown(const struct cg_builder *builder, struct cg_arc arc)
+{
+	return builder->node_of[arc.caller] != CG_NONE && builder->node_of[arc.callee] != CG_NONE;
+}
+
+static inline bool cg_has_wrapped(const struct cg_builder *builder, size_t event, cg_cost cost)
+{
+	return cg_magnitude(cost) > INT64_MAX &&
+	       cg_magnitude(cost) > cg_magnitude(builder->profile->total[event]);
+}
+
+/* Unmarked activations of one symbol, such as f'main and f'g, never nest. */
+bool cg_never_nest(const struct cg_builder *builder, cg_function a, cg_function b);
 bool cg_same_symbol(const struct cg_builder *builder, cg_function a, cg_function b);
 /* Whether the function's self cost plus its calls to others counts nothing twice. */
 bool cg_is_exact(const struct cg_builder *builder, cg_function function);

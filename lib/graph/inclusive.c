@@ -60,8 +60,7 @@ static bool search(const struct cg_builder *builder, struct reach *reach, uint32
 	return false;
 }
 
-/* Unmarked activations of one symbol, such as f'main and f'g, never nest. */
-static bool never_nest(const struct cg_builder *builder, cg_function a, cg_function b)
+bool cg_never_nest(const struct cg_builder *builder, cg_function a, cg_function b)
 {
 	const struct cg_identity x = cg_function_identity(builder->profile->names, a);
 	const struct cg_identity y = cg_function_identity(builder->profile->names, b);
@@ -80,7 +79,7 @@ struct labels {
 static uint32_t label_of(const struct cg_builder *builder, cg_function entry, struct labels *labels)
 {
 	for (size_t i = 0; i < labels->count; i++)
-		if (never_nest(builder, labels->first[i], entry))
+		if (cg_never_nest(builder, labels->first[i], entry))
 			return labels->first[i];
 	if (labels->count < COUNT_OF(labels->first))
 		labels->first[labels->count++] = entry;

@@ -121,7 +121,7 @@ struct cg_tree_options {
 /* A function on one path. */
 struct cg_branch {
 	uint32_t node;
-	uint32_t flags; /* CG_ESTIMATED, CG_REPEATED and CG_IN_CYCLE */
+	uint32_t flags; /* CG_ESTIMATED or 0 */
 	cg_cost calls;
 	const cg_cost *costs;
 	uint32_t part_count; /* these two are the tree's own */

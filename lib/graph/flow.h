@@ -1,0 +1,161 @@
+/*
+ * One event's costs as a flow through the call graph. Cost enters at the roots, runs down the
+ * calls, and ends as self cost; at each vertex as much leaves as arrives. A tree of stacks is this
+ * flow, split in proportion wherever it forks.
+ *
+ * balance.c makes the recorded costs such a flow. Splitting it blindly would lead into f while f
+ * runs, or into f'2 while it does not, so tangles.c finds the functions for which that matters and
+ * contexts.c gives a function one vertex for each set of them that can be on the stack. loops.c
+ * then joins the levels of each recursion, and tree.c expands the result.
+ */
+#ifndef CG_FLOW_H
+#define CG_FLOW_H
+
+#include "graph/graph.h"
+
+enum { CG_DIRECTIONS = 2 };
+
+static inline enum cg_direction cg_opposite(enum cg_direction direction)
+{
+	return direction == CG_CALLERS ? CG_CALLEES : CG_CALLERS;
+}
+
+struct cg_link {
+	uint32_t ends[CG_DIRECTIONS]; /* the vertex that it leads to in each direction */
+	uint32_t arc;                 /* the profile's; CG_NONE between two vertices of one function */
+	bool exact;                   /* it carries just what the profile records */
+	cg_cost cost;
+};
+
+struct cg_flow {
+	const struct cg_builder *builder;
+	size_t event;
+	bool has_negatives;
+
+	/* The first vertices are the profile's functions. Each of the others is one in some context. */
+	uint32_t vertex_count;
+	struct cg_array contexts; /* of cg_function */
+	struct cg_buckets contexts_of;
+	/* By vertex, the cost that goes no further in a direction: as a root, and as self cost. */
+	cg_cost *ending[CG_DIRECTIONS];
+
+	struct cg_array links;
+	struct cg_buckets leaving[CG_DIRECTIONS]; /* links, by the vertex that they lead away from */
+	cg_cost *through;                         /* by vertex */
+};
+
+static inline struct cg_link *cg_link_at(const struct cg_flow *flow, uint32_t link)
+{
+	return (struct cg_link *)flow->links.items + link;
+}
+
+static inline cg_function cg_function_at(const struct cg_flow *flow, uint32_t vertex)
+{
+	const uint32_t functions = flow->builder->profile->function_count;
+
+	return vertex < functions ? vertex : ((cg_function *)flow->contexts.items)[vertex - functions];
+}
+
+static inline uint32_t cg_node_at(const struct cg_flow *flow, uint32_t vertex)
+{
+	return flow->builder->node_of[cg_function_at(flow, vertex)];
+}
+
+static inline cg_cost cg_recorded_cost(const struct cg_flow *flow, uint32_t arc)
+{
+	return flow->builder->profile->arc_costs[arc * flow->builder->events + flow->event];
+}
+
+/* The numbers of a vertex's links in one direction. */
+struct cg_links {
+	const uint32_t *at, *end;
+};
+
+static inline struct cg_links cg_links_of(const struct cg_flow *flow, enum cg_direction direction,
+                                          uint32_t vertex)
+{
+	const struct cg_buckets *leaving = &flow->leaving[direction];
+
+	return (struct cg_links){leaving->items + leaving->first[vertex],
+	                         leaving->items + leaving->first[vertex + 1]};
+}
+
+/* Hands out an amount by weight. The last share takes what rounding left, so that none is lost. */
+struct cg_purse {
+	cg_cost amount, weight;
+};
+
+static inline cg_cost cg_take_share(struct cg_purse *purse, cg_cost weight)
+{
+	const cg_cost share = weight == purse->weight ? purse->amount
+	                      : purse->amount == 0 || purse->weight == 0
+	                          ? 0
+	                          : cg_scale(purse->amount, weight, purse->weight);
+
+	purse->amount -= share;
+	purse->weight -= weight;
+	return share;
+}
+
+/* flow.c. Here and below, false or NULL means that memory ran out. */
+
+/* `flow` starts as zeros, and is to be freed even after a failure. */
+bool cg_flow_init(struct cg_flow *flow, const struct cg_builder *builder, size_t event,
+                  const bool *counted);
+void cg_flow_free(struct cg_flow *flow);
+/* Drops the links that were emptied, and brings `leaving` and `through` up to date. */
+bool cg_flow_index(struct cg_flow *flow);
+/* By vertex, how much of the roots' cost gets there without passing a node that is a `stop`. */
+cg_cost *cg_flow_first_visits(const struct cg_flow *flow, const bool *stops);
+/* Every vertex, after those that it calls unless they lead back to it. */
+uint32_t *cg_flow_order(const struct cg_flow *flow);
+
+/* balance.c */
+
+bool cg_balance(struct cg_flow *flow);
+
+/* loops.c */
+
+/* Takes cost out of each loop of re-entries until one of its links is down to `least`. */
+bool cg_drain_loops(struct cg_flow *flow, cg_cost least);
+
+/* tangles.c */
+
+/* Symbols that are watched, a bit for each. The higher the bit, the more it matters. */
+typedef cg_unsigned cg_symbols;
+
+/* By function. */
+struct cg_tangle {
+	cg_symbols own;   /* the bit of its symbol, if that is watched */
+	cg_symbols ahead; /* those that it is likely to lead to */
+};
+
+/* Leaves *tangles NULL if no symbol needs watching. */
+bool cg_find_tangles(const struct cg_flow *flow, struct cg_tangle **tangles);
+
+/* contexts.c */
+
+bool cg_add_contexts(struct cg_flow *flow, const struct cg_tangle *tangles);
+
+/* fit.c */
+
+/* A guess at the part of a known cost, its column, that goes from one context to another. */
+struct cg_guess {
+	uint32_t ends[CG_DIRECTIONS]; /* CG_NONE for a vertex that is no context */
+	uint32_t column;
+	double weight;
+};
+
+struct cg_fit {
+	struct cg_guess *guesses;
+	uint32_t guess_count, context_count, column_count;
+	const double *columns;
+	/* Contexts are grouped by function, and callers come first. */
+	const cg_function *functions;
+	double tolerance;
+};
+
+/* Scales the weights until they sum to their columns, and leave each context as they arrive. */
+bool cg_fit(const struct cg_fit *fit);
+
+#endif
