@@ -1,30 +1,31 @@
 /* A flame graph as SVG, with the roots at the top. It is complete without its script. */
 #include <stdlib.h>
 
-#include "cli/words.h"
-#include "stacks.h"
+#include "graph.h"
 
-/* In pixels. script.c lays frames out by the same measures. */
+/* In pixels. flame.js lays frames out by the same measures. */
 enum { WIDTH = 1200, MARGIN = 10, TOP = 72, ROW = 18, PADDING = 3, LETTER = 7 };
-enum { DEEPEST = 1000, FEWEST_LETTERS = 3, SHADES = 6 };
+enum { FEWEST_LETTERS = 3, SHADES = 6 };
 /* Below this, the start of a name says more than its two ends do. */
 enum { SHORTEST_NAME = 32 };
 
-struct box {
-	cg_cost start, filled; /* in cost from the left: its edge, and that of its next child */
-	uint32_t depth;
+/* In cost, from the left. */
+struct span {
+	cg_cost start, size;
+	cg_cost filled; /* by the children that are placed */
 };
 
 struct flame {
-	const struct stacks *stacks;
+	const struct request *request;
 	struct out *out;
-	const char *event;
-	cg_cost total;
+	struct frames frames;
+	struct span *spans;       /* by frame */
 	struct cli_ranked *order; /* the frames that are drawn, by parent and then by name */
-	uint32_t count;
-	struct box *boxes; /* by frame */
-	uint32_t depth;
-	bool too_deep;
+	uint32_t count, depth;
+};
+
+static const char script[] = {
+#include "cg-graph/flame.js.inc"
 };
 
 static const char style[] =
@@ -33,6 +34,8 @@ static const char style[] =
 	"#title{font:bold 17px Helvetica,Arial,sans-serif}\n"
 	".note{font:12px Helvetica,Arial,sans-serif;fill:#5b6270}\n"
 	"#frames g{cursor:pointer}#frames text{pointer-events:none}\n"
+	"#frames .gone rect{stroke:#1b57a6;stroke-dasharray:3 2}#frames .edited text{font-weight:bold}\n"
+	"#frames .edited rect{stroke:#1d1d1f;stroke-width:1.5}\n"
 	"#frames g:hover rect{stroke:#1d1d1f}\n"
 	"#frames .above{opacity:.55}#frames .hidden{display:none}#frames .match rect{fill:#d98cf5}\n"
 	"</style>\n";
@@ -43,67 +46,81 @@ static int by_number(uint32_t a, uint32_t b, void *context)
 	return (a > b) - (a < b);
 }
 
-static void order_frames(struct flame *flame)
+static struct cg_text name_of(const struct flame *flame, const struct frame *frame)
 {
-	const struct stacks *stacks = flame->stacks;
-
-	for (uint32_t frame = 1; frame < cg_table_count(stacks->frames); frame++) {
-		const struct frame_key *key = key_at(stacks, frame);
-		const cg_cost total = frame_at(stacks, frame)->total;
-		struct box *box = &flame->boxes[frame];
-
-		if (total == 0 || cli_compare_share(total, stacks->request->min_share, flame->total) < 0)
-			continue;
-		box->depth = flame->boxes[key->parent].depth + 1;
-		flame->too_deep |= box->depth > DEEPEST;
-		if (box->depth > DEEPEST)
-			continue;
-		flame->depth = box->depth > flame->depth ? box->depth : flame->depth;
-		flame->order[flame->count++] =
-			(struct cli_ranked){-(cg_cost)key->parent, frame, key->label};
-	}
-	cli_rank(flame->order, flame->count, stacks->request->cli->names, by_number, NULL);
+	return cg_name_text(flame->request->cli->names, frame->label);
 }
 
-static void place_frames(const struct flame *flame)
+/* What a frame spends apart from its children is as wide as on its costlier side. */
+static void measure_frames(const struct flame *flame)
 {
-	for (uint32_t i = 0; i < flame->count; i++) {
-		const uint32_t frame = flame->order[i].item;
-		struct box *parent = &flame->boxes[key_at(flame->stacks, frame)->parent];
+	for (uint32_t number = flame->frames.count; number-- > 0;) {
+		const struct frame *frame = &flame->frames.items[number];
+		cg_cost rest[SIDES] = {frame->total[BEFORE], frame->total[AFTER]};
 
-		flame->boxes[frame].start = flame->boxes[frame].filled = parent->filled;
-		parent->filled += frame_at(flame->stacks, frame)->total;
+		for (uint32_t i = frame->first_child; i < frame->first_child + frame->child_count; i++) {
+			flame->spans[number].size += flame->spans[i].size;
+			for (size_t side = 0; side < SIDES; side++)
+				rest[side] -= flame->frames.items[i].total[side];
+		}
+		flame->spans[number].size += larger(rest[BEFORE], rest[AFTER]);
+	}
+}
+
+static void place_frames(struct flame *flame)
+{
+	const struct frame *frames = flame->frames.items;
+	const cg_cost whole = larger(frames->total[BEFORE], frames->total[AFTER]);
+
+	for (uint32_t number = 1; number < flame->frames.count; number++) {
+		const struct frame *frame = &frames[number];
+
+		if (cli_compare_share(flame->spans[number].size, flame->request->min_share, whole) < 0)
+			continue;
+		flame->depth = frame->depth > flame->depth ? frame->depth : flame->depth;
+		flame->order[flame->count++] = (struct cli_ranked){-(cg_cost)frame->parent, number, frame->label};
+	}
+	cli_rank(flame->order, flame->count, flame->request->cli->names, by_number, NULL);
+	for (uint32_t i = 0; i < flame->count; i++) {
+		struct span *span = &flame->spans[flame->order[i].item];
+		struct span *parent = &flame->spans[frames[flame->order[i].item].parent];
+
+		span->start = parent->start + parent->filled;
+		parent->filled += span->size;
 	}
 }
 
 /* Warm for the program and cool for libraries and the kernel. A name always has the same shade. */
-static const char *colour_of(const struct stacks *stacks, uint32_t frame)
+static const char *colour_of(const struct flame *flame, const struct frame *frame)
 {
 	static const char *const shades[][SHADES] = {
 		{"#f9a66c", "#f7936f", "#fbbc70", "#fccd7b", "#f8b088", "#f5c15d"},
 		{"#9ccbe8", "#8ebfe6", "#a9d8e6", "#98d3d6", "#b3cff0", "#a4dccd"},
 	};
-	const struct cg_names *names = stacks->request->cli->names;
-	const struct cg_text label = frame_label(stacks, frame);
-	const uint32_t node = frame_at(stacks, frame)->node;
+	const struct cg_names *names = flame->request->cli->names;
+	const struct cg_text label = name_of(flame, frame);
+	const cg_cost *total = frame->total;
 	uint32_t hash = 0;
 
-	if (node == CG_NONE)
+	if (compares(flame->request))
+		return shade_of_change(total[AFTER] - total[BEFORE], larger(total[BEFORE], total[AFTER]))->fill;
+	if (frame->function == CG_NONE)
 		return "#d9dce1";
 	for (size_t i = 0; i < label.size; i++)
 		hash = hash * 31 + (uint8_t)label.bytes[i];
 
-	const struct cg_text object = base_name(cg_name_text(
-		names, cg_function_identity(names, stacks->graph->nodes[node].function).object));
-	const bool library =
-		text_ends(object, ".so") || text_has(object, ".so.") || cg_text_starts(object, "[kernel");
+	const struct cg_text object =
+		cg_base_name(cg_name_text(names, cg_function_identity(names, frame->function).object));
+	const bool library = cg_text_ends(object, ".so") || strstr(object.bytes, ".so.") || cg_text_starts(object, "[kernel");
 	return shades[library][hash % SHADES];
 }
 
 /* In hundredths of a pixel. */
 static cg_cost extent_of(const struct flame *flame, cg_cost cost)
 {
-	return flame->total ? cg_scale(cost, (cg_cost)(WIDTH - 2 * MARGIN) * 100, flame->total) : 0;
+	const cg_cost whole = flame->spans[ALL_FRAMES].size;
+
+	return whole ? cg_scale(cost, (cg_cost)(WIDTH - 2 * MARGIN) * 100, whole) : 0;
 }
 
 static void put_number(struct out *out, const char *before, cg_cost value)
@@ -121,27 +138,26 @@ static void put_hundredths(struct out *out, const char *before, cg_cost value)
 	out_bytes(out, decimals, sizeof decimals);
 }
 
-static void put_cost_of(const struct flame *flame, cg_cost cost)
+static void put_tooltip(const struct flame *flame, const struct frame *frame)
 {
-	out_grouped(flame->out, cost);
-	out_char(flame->out, ' ');
-	out_xml(flame->out, flame->event);
-}
-
-static void put_tooltip(const struct flame *flame, uint32_t number)
-{
-	const struct frame *frame = frame_at(flame->stacks, number);
+	const struct frame *all = &flame->frames.items[ALL_FRAMES];
 	struct out *out = flame->out;
 	char share[FIGURE_SIZE];
 
 	out_string(out, "<title>");
-	out_xml(out, frame_label(flame->stacks, number).bytes);
-	out_string(out, flame->stacks->exact || number == ALL_FRAMES ? "\n" : "\nabout ");
-	put_cost_of(flame, frame->total);
-	out_string(out, ", ");
-	out_string(out, format_share(share, frame->total, flame->total));
-	out_string(out, "; self ");
-	out_string(out, format_share(share, frame->self, flame->total));
+	out_xml(out, name_of(flame, frame).bytes);
+	out_string(out, flame->frames.exact || frame == all ? "\n" : "\nabout ");
+	out_costs(flame->request, frame->total, out_xml);
+	if (compares(flame->request)) {
+		out_string(out, "; self ");
+		out_grouped(out, frame->self[AFTER] - frame->self[BEFORE], true);
+		out_string(out, is_edited(flame->request, frame->function) ? "; edited" : "");
+	} else {
+		out_string(out, ", ");
+		out_string(out, format_share(share, frame->total[AFTER], all->total[AFTER]));
+		out_string(out, "; self ");
+		out_string(out, format_share(share, frame->self[AFTER], all->total[AFTER]));
+	}
 	out_string(out, "</title>");
 }
 
@@ -169,46 +185,60 @@ static char *unqualified(char *name, size_t letters)
 	return name;
 }
 
-static void put_caption(const struct flame *flame, uint32_t frame, cg_cost x, cg_cost width)
+/* The change follows the name where both fit. */
+static void put_caption(const struct flame *flame, const struct frame *frame, const char *change,
+                        cg_cost x, cg_cost width)
 {
-	const int32_t letters = ((int32_t)width / 100 - 2 * PADDING) / LETTER;
+	const int32_t room = ((int32_t)width / 100 - 2 * PADDING) / LETTER;
 
-	if (letters < FEWEST_LETTERS)
+	if (room < FEWEST_LETTERS)
 		return;
 
-	char *name = cli_need(strdup(frame_label(flame->stacks, frame).bytes));
-	shorten_name(name, letters > SHORTEST_NAME ? (size_t)letters : SHORTEST_NAME);
+	const size_t letters = (size_t)room;
+	char *name = cli_need(strdup(name_of(flame, frame).bytes));
+	shorten_name(name, letters > SHORTEST_NAME ? letters : SHORTEST_NAME);
 
-	char *caption = unqualified(name, (size_t)letters);
-	const bool cut = cut_to_fit(caption, (size_t)letters);
+	char *caption = unqualified(name, letters);
+	const bool cut = cut_to_fit(caption, letters);
 	put_hundredths(flame->out, "<text x=\"", x + (cg_cost)PADDING * 100);
-	put_number(flame->out, "\" y=\"", TOP + flame->boxes[frame].depth * ROW + ROW - 5);
+	put_number(flame->out, "\" y=\"", TOP + frame->depth * ROW + ROW - 5);
 	out_string(flame->out, "\">");
 	out_xml(flame->out, caption);
+	if (*change && text_width(caption) + 1 + strlen(change) <= letters)
+		out_format(flame->out, " %s", change);
 	out_string(flame->out, cut ? "&#8230;</text>" : "</text>");
 	free(name);
 }
 
-static void put_frame(const struct flame *flame, uint32_t frame)
+static void put_frame(const struct flame *flame, uint32_t number)
 {
-	const struct box *box = &flame->boxes[frame];
-	const cg_cost total = frame_at(flame->stacks, frame)->total;
-	const cg_cost x = (cg_cost)MARGIN * 100 + extent_of(flame, box->start);
-	const cg_cost width = extent_of(flame, total);
+	const struct frame *frame = &flame->frames.items[number];
+	const struct span *span = &flame->spans[number];
+	const cg_cost x = (cg_cost)MARGIN * 100 + extent_of(flame, span->start);
+	const cg_cost width = extent_of(flame, span->size);
+	const bool changed = compares(flame->request) && frame->total[BEFORE] != frame->total[AFTER];
 	struct out *out = flame->out;
+	char text[FIGURE_SIZE];
+	const char *change = changed ? format_change(text, frame->total[BEFORE], frame->total[AFTER]) : "";
 
-	put_number(out, "<g data-start=\"", box->start);
-	put_number(out, "\" data-cost=\"", total);
+	put_number(out, "<g data-start=\"", span->start);
+	put_number(out, "\" data-cost=\"", span->size);
+	if (changed)
+		out_format(out, "\" data-change=\"%s", change);
+	if (is_edited(flame->request, frame->function))
+		out_string(out, "\" class=\"edited");
+	else if (changed && frame->total[AFTER] == 0)
+		out_string(out, "\" class=\"gone");
 	out_string(out, "\">");
 	put_tooltip(flame, frame);
 	put_hundredths(out, "<rect x=\"", x);
-	put_number(out, "\" y=\"", TOP + box->depth * ROW);
+	put_number(out, "\" y=\"", TOP + frame->depth * ROW);
 	put_hundredths(out, "\" width=\"", width > 200 ? width - 70 : width);
 	put_number(out, "\" height=\"", ROW - 1);
 	out_string(out, "\" rx=\"2\" fill=\"");
-	out_string(out, colour_of(flame->stacks, frame));
+	out_string(out, colour_of(flame, frame));
 	out_string(out, "\"/>");
-	put_caption(flame, frame, x, width);
+	put_caption(flame, frame, change, x, width);
 	out_string(out, "</g>\n");
 }
 
@@ -224,32 +254,30 @@ static void put_heading(const struct flame *flame)
 	           "<rect width=\"100%%\" height=\"100%%\" fill=\"#fdfcfa\"/>\n"
 	           "<text id=\"title\" x=\"%d\" y=\"25\">",
 	           WIDTH, height, WIDTH, height, style, MARGIN);
-	out_xml(out, title_of(flame->stacks->request));
+	out_xml(out, title_of(flame->request));
 	out_format(out, "</text>\n<text class=\"note\" x=\"%d\" y=\"44\">", MARGIN);
-	put_cost_of(flame, flame->total);
-	out_string(out, flame->stacks->exact
-	                    ? ". Exact stacks."
-	                    : ". Stacks are estimated: a function's cost is split among its callers "
-	                      "in proportion.");
-	if (flame->too_deep)
-		out_format(out, " Only the first %d levels are drawn.", DEEPEST);
+	out_costs(flame->request, flame->frames.items[ALL_FRAMES].total, out_xml);
+	if (compares(flame->request))
+		out_string(out, ". Red is more, blue is less, and a frame is as wide as its larger cost");
+	out_string(out, flame->frames.exact ? ". Exact stacks." : ". Stacks are estimated from the costs of calls.");
+	if (flame->frames.too_deep)
+		out_format(out, " Only the first %d levels are drawn.", TREE_DEPTH);
 	out_format(out, "</text>\n<text id=\"details\" x=\"%d\" y=\"63\"/>\n", MARGIN);
 }
 
-void print_flame(const struct request *request, struct out *out)
+void print_flame(const struct request *request)
 {
-	const struct stacks stacks = build_stacks(request, false);
-	const uint32_t count = cg_table_count(stacks.frames);
+	const struct frames frames = build_frames(request, false);
+	struct out *out = request->out;
 	struct flame flame = {
-		.stacks = &stacks,
+		.request = request,
 		.out = out,
-		.event = event_of(request),
-		.total = frame_at(&stacks, ALL_FRAMES)->total,
-		.order = cli_allocate(count, sizeof *flame.order),
-		.boxes = cli_allocate(count, sizeof *flame.boxes),
+		.frames = frames,
+		.spans = pool_allocate(request->pool, frames.count, sizeof *flame.spans),
+		.order = pool_allocate(request->pool, frames.count, sizeof *flame.order),
 	};
 
-	order_frames(&flame);
+	measure_frames(&flame);
 	place_frames(&flame);
 	put_heading(&flame);
 	out_string(out, "<g id=\"frames\">\n");
@@ -259,6 +287,6 @@ void print_flame(const struct request *request, struct out *out)
 	out_string(out, "</g>\n<script><![CDATA[\n");
 	out_format(out, "const MARGIN = %d, PADDING = %d, LETTER = %d, FEWEST_LETTERS = %d;\n", MARGIN,
 	           PADDING, LETTER, FEWEST_LETTERS);
-	out_string(out, flame_script);
+	out_bytes(out, script, sizeof script);
 	out_string(out, "]]></script>\n</svg>\n");
 }

@@ -1,10 +1,10 @@
 /* Folded stacks, with the lines in order of their bytes: main;parse;next 12 */
 #include <stdlib.h>
 
-#include "stacks.h"
+#include "graph.h"
 
 /* Each line repeats its whole stack, so a very deep tree has no folded form of a useful size. */
-enum { MOST_GIBIBYTES = 16 };
+enum { MOST_GIBIBYTES = 16, ENDING_SIZE = SIDES * (CG_NUMBER_SIZE + 1) };
 
 /* A frame sorts in two places: as "name 12", its own line, and as "name;", all the lines below. */
 struct entry {
@@ -13,26 +13,36 @@ struct entry {
 };
 
 struct listing {
-	const struct stacks *stacks;
-	struct entry *entries;
-	uint32_t *first;   /* by frame: where the entries of its children start */
-	size_t *path_size; /* by frame: its stack, with a ; after each name */
+	const struct request *request;
+	struct frames frames;
+	struct entry *entries; /* two for each frame, and sorted among siblings */
+	size_t *path_size;     /* by frame: its stack, with a ; after each name */
 	size_t longest;
 };
 
-static bool has_children(const struct listing *listing, uint32_t frame)
+static struct cg_text name_of(const struct listing *listing, uint32_t frame)
 {
-	return listing->first[frame] < listing->first[frame + 1];
+	return cg_name_text(listing->request->cli->names, listing->frames.items[frame].label);
+}
+
+static bool has_line(const struct frame *frame)
+{
+	return frame->self[BEFORE] != 0 || frame->self[AFTER] != 0;
 }
 
 /* What follows the name. */
-static struct cg_text ending_of(const struct stacks *stacks, struct entry entry,
-                                char text[CG_NUMBER_SIZE + 1])
+static struct cg_text ending_of(const struct listing *listing, struct entry entry,
+                                char text[ENDING_SIZE])
 {
-	text[0] = entry.own_line ? ' ' : ';';
-	return (struct cg_text){
-		text,
-		1 + (entry.own_line ? cg_format_cost(text + 1, frame_at(stacks, entry.frame)->self) : 0)};
+	char *end = text;
+
+	if (!entry.own_line)
+		return cg_text_of(";");
+	for (size_t side = listing->request->first_side; side < SIDES; side++) {
+		*end++ = ' ';
+		end = put_cost(end, listing->frames.items[entry.frame].self[side]);
+	}
+	return cg_text_between(text, end);
 }
 
 static int byte_at(struct cg_text name, struct cg_text ending, size_t at)
@@ -42,60 +52,53 @@ static int byte_at(struct cg_text name, struct cg_text ending, size_t at)
 	return at - name.size < ending.size ? (uint8_t)ending.bytes[at - name.size] : -1;
 }
 
-static int compare_entries(const void *a, const void *b, void *context)
+static int compare_entries(const void *a, const void *b, void *listing)
 {
-	const struct stacks *stacks = ((const struct listing *)context)->stacks;
 	const struct entry *x = a, *y = b;
-	const struct cg_text x_name = frame_label(stacks, x->frame);
-	const struct cg_text y_name = frame_label(stacks, y->frame);
+	const struct cg_text x_name = name_of(listing, x->frame), y_name = name_of(listing, y->frame);
 	size_t at = x_name.size < y_name.size ? x_name.size : y_name.size;
 	const int order = memcmp(x_name.bytes, y_name.bytes, at);
-	char x_text[CG_NUMBER_SIZE + 1], y_text[CG_NUMBER_SIZE + 1];
+	char x_text[ENDING_SIZE], y_text[ENDING_SIZE];
 
 	if (order)
 		return order;
 
-	const struct cg_text x_end = ending_of(stacks, *x, x_text);
-	const struct cg_text y_end = ending_of(stacks, *y, y_text);
+	const struct cg_text x_end = ending_of(listing, *x, x_text);
+	const struct cg_text y_end = ending_of(listing, *y, y_text);
 	while (byte_at(x_name, x_end, at) == byte_at(y_name, y_end, at) &&
 	       byte_at(x_name, x_end, at) >= 0)
 		at++;
 	return byte_at(x_name, x_end, at) - byte_at(y_name, y_end, at);
 }
 
-static void list_entries(struct listing *listing, uint32_t count)
+static struct entry *entries_under(const struct listing *listing, const struct frame *frame)
 {
-	const struct stacks *stacks = listing->stacks;
+	return listing->entries + 2 * (size_t)frame->first_child;
+}
 
-	for (uint32_t frame = 1; frame < count; frame++)
-		listing->first[key_at(stacks, frame)->parent] += 2;
-	for (uint32_t frame = 1; frame <= count; frame++)
-		listing->first[frame] += listing->first[frame - 1];
-	for (uint32_t frame = 1; frame < count; frame++) {
-		uint32_t *place = &listing->first[key_at(stacks, frame)->parent];
+static void list_entries(struct listing *listing)
+{
+	const struct frames *frames = &listing->frames;
 
-		/* Filled backwards, so that an only child is in order already. */
-		listing->entries[--*place] = (struct entry){frame, false};
-		listing->entries[--*place] = (struct entry){frame, true};
-	}
-	for (uint32_t frame = 0; frame < count; frame++)
-		if (listing->first[frame + 1] - listing->first[frame] > 2)
-			qsort_r(listing->entries + listing->first[frame],
-			        listing->first[frame + 1] - listing->first[frame], sizeof(struct entry),
+	for (size_t i = 0; i < 2 * (size_t)frames->count; i++)
+		listing->entries[i] = (struct entry){(uint32_t)(i / 2), i % 2 == 0};
+	for (const struct frame *frame = frames->items; frame < frames->items + frames->count; frame++)
+		if (frame->child_count > 1)
+			qsort_r(entries_under(listing, frame), 2 * (size_t)frame->child_count, sizeof(struct entry),
 			        compare_entries, listing);
 }
 
-static void measure_paths(struct listing *listing, uint32_t count)
+static void measure_paths(struct listing *listing)
 {
-	const struct stacks *stacks = listing->stacks;
 	cg_cost bytes = 0;
 
-	for (uint32_t frame = 1; frame < count; frame++) {
-		const size_t size = listing->path_size[frame] =
-			listing->path_size[key_at(stacks, frame)->parent] + frame_label(stacks, frame).size + 1;
+	for (uint32_t number = 1; number < listing->frames.count; number++) {
+		const struct frame *frame = &listing->frames.items[number];
+		const size_t size = listing->path_size[number] =
+			listing->path_size[frame->parent] + name_of(listing, number).size + 1;
 
 		listing->longest = size > listing->longest ? size : listing->longest;
-		bytes += frame_at(stacks, frame)->self ? size : 0;
+		bytes += has_line(frame) ? size : 0;
 	}
 	if (bytes > (cg_cost)MOST_GIBIBYTES << 30)
 		cli_fail_at(CG_ERROR_RESOURCE, NULL, 0,
@@ -103,48 +106,45 @@ static void measure_paths(struct listing *listing, uint32_t count)
 		            MOST_GIBIBYTES);
 }
 
-static void put_lines(const struct listing *listing, uint32_t count, struct out *out)
+static void put_lines(const struct listing *listing)
 {
-	const struct stacks *stacks = listing->stacks;
-	char *path = cli_allocate(listing->longest, 1);
-	uint32_t *written = cli_allocate(count, sizeof *written);
+	const struct request *request = listing->request;
+	const struct frame *frames = listing->frames.items;
+	char *path = pool_allocate(request->pool, listing->longest, 1), text[ENDING_SIZE];
+	uint32_t *written = pool_allocate(request->pool, listing->frames.count, sizeof *written);
 
 	for (uint32_t parent = ALL_FRAMES; parent != CG_NONE;) {
-		const uint32_t place = listing->first[parent] + written[parent]++;
-
-		if (place == listing->first[parent + 1]) {
-			parent = key_at(stacks, parent)->parent;
+		if (written[parent] == 2 * frames[parent].child_count) {
+			parent = frames[parent].parent;
 			continue;
 		}
 
-		const struct entry entry = listing->entries[place];
-		const struct cg_text name = frame_label(stacks, entry.frame);
-		char *end = mempcpy(path + listing->path_size[parent], name.bytes, name.size);
-		*end = entry.own_line ? ' ' : ';';
-		if (!entry.own_line && has_children(listing, entry.frame)) {
+		const struct entry entry = entries_under(listing, &frames[parent])[written[parent]++];
+		const struct cg_text name = name_of(listing, entry.frame);
+		*(char *)mempcpy(path + listing->path_size[parent], name.bytes, name.size) = ';';
+		if (!entry.own_line) {
 			parent = entry.frame;
-		} else if (entry.own_line && frame_at(stacks, entry.frame)->self != 0) {
-			out_bytes(out, path, listing->path_size[entry.frame]);
-			out_cost(out, frame_at(stacks, entry.frame)->self);
-			out_char(out, '\n');
+		} else if (has_line(&frames[entry.frame])) {
+			out_bytes(request->out, path, listing->path_size[entry.frame] - 1);
+			out_bytes(request->out, text, ending_of(listing, entry, text).size);
+			out_char(request->out, '\n');
 		}
 	}
 }
 
-void print_folded(const struct request *request, struct out *out)
+void print_folded(const struct request *request)
 {
-	const struct stacks stacks = build_stacks(request, true);
-	const uint32_t count = cg_table_count(stacks.frames);
+	const struct frames frames = build_frames(request, true);
 	struct listing listing = {
-		.stacks = &stacks,
-		.entries = cli_allocate(count, 2 * sizeof *listing.entries),
-		.first = cli_allocate((size_t)count + 1, sizeof *listing.first),
-		.path_size = cli_allocate(count, sizeof *listing.path_size),
+		.request = request,
+		.frames = frames,
+		.entries = pool_allocate(request->pool, frames.count, 2 * sizeof *listing.entries),
+		.path_size = pool_allocate(request->pool, frames.count, sizeof *listing.path_size),
 	};
 
-	measure_paths(&listing, count);
-	list_entries(&listing, count);
-	if (!stacks.exact)
+	measure_paths(&listing);
+	list_entries(&listing);
+	if (!frames.exact)
 		cli_note("these stacks are estimated: the profile records calls, not whole stacks");
-	put_lines(&listing, count, out);
+	put_lines(&listing);
 }

@@ -1,139 +1,131 @@
-/* Chooses the nodes and edges that --dot and --json show. */
+/* Chooses the functions and calls that --dot and --json show: those that either side keeps. */
 #include "graph.h"
 
-static struct cli_list patterns_of(const struct request *request, enum direction direction)
+void match_nodes(const struct request *request, enum direction direction, bool *matches[SIDES])
 {
-	return direction == CALLEES ? request->roots : request->leaves;
-}
-
-bool *match_nodes(const struct request *request, const struct cg_graph *graph,
-                  const cg_function *view, enum direction direction)
-{
-	const struct cli_list patterns = patterns_of(request, direction);
-	bool *matches = cli_allocate(graph->node_count, sizeof *matches);
-	struct cg_names *names = request->cli->names;
+	const struct cli_list patterns = request->ends[direction];
+	struct cg_error error;
 
 	for (size_t i = 0; i < patterns.count; i++) {
 		bool found = false;
 
-		for (uint32_t node = 0; node < graph->node_count; node++) {
-			const cg_function function = graph->nodes[node].function;
-			const struct cg_text name = cg_function_name(names, view ? view[function] : function);
-			const cg_name symbol = cli_need_number(cg_name_add(names, cg_symbol(name)));
+		for (size_t side = request->first_side; side < SIDES; side++) {
+			const struct cg_graph *graph = request->sheets[side].graph;
 
-			if (cli_matches(patterns.items[i], CLI_FUNCTION, name) ||
-			    cli_matches(patterns.items[i], CLI_FUNCTION, cg_name_text(names, symbol)))
-				found = matches[node] = true;
+			if (i == 0)
+				matches[side] = pool_allocate(request->pool, graph->node_count, sizeof(bool));
+			found |= cli_choose_nodes(graph, direction == CALLEES ? "--root" : "--leaf",
+			                          patterns.items[i], matches[side], &error);
 		}
 		if (!found)
-			cli_fail_usage("%s '%s' matches no function",
-			               direction == CALLEES ? "--root" : "--leaf", patterns.items[i]);
+			cli_fail(&error);
 	}
-	return matches;
 }
 
-static cg_cost size_of(const struct sheet *sheet, uint32_t node)
-{
-	return cg_magnitude(*inclusive_of(sheet, node));
-}
-
+/* One side's part in the choice. */
 struct chooser {
 	const struct request *request;
-	struct selection selection;
+	struct sheet sheet;
 	bool *reached[DIRECTIONS]; /* NULL where nothing narrows the graph */
 	cg_cost base;              /* what the thresholds are shares of */
-	uint32_t *main_edge;       /* by node: the costliest from another node that is shown */
+	const uint32_t *places;    /* by shown function: its box, from 1; 0 if it has none */
+	uint32_t *main_caller;     /* by node: the costliest of those that have a box */
 };
+
+static cg_cost size_of(const struct chooser *chooser, uint32_t node)
+{
+	return cg_magnitude(*inclusive_of(&chooser->sheet, node));
+}
 
 static bool passes(const struct chooser *chooser, cg_cost cost, struct cli_share threshold)
 {
 	return cli_compare_share(cg_magnitude(cost), threshold, chooser->base) >= 0;
 }
 
+static uint32_t place_of(const struct chooser *chooser, uint32_t node)
+{
+	return chooser->places[chooser->sheet.graph->nodes[node].function];
+}
+
+/* Functions */
+
+/* The costliest match of --root or --leaf becomes the base of the thresholds. */
+static void lower_base(struct chooser *chooser, const bool *matches)
+{
+	cg_cost largest = 0;
+
+	for (uint32_t node = 0; node < chooser->sheet.graph->node_count; node++)
+		if (matches[node])
+			largest = larger(largest, size_of(chooser, node));
+	chooser->base = largest < chooser->base ? largest : chooser->base;
+}
+
 /* A cheap member may be the only way into a costly cycle. */
 static bool is_worth_following(const struct chooser *chooser, uint32_t node)
 {
-	const struct cg_graph *graph = chooser->selection.sheet.graph;
+	const struct cg_graph *graph = chooser->sheet.graph;
 	const struct cg_node *own = &graph->nodes[node];
 	const cg_cost cost = own->flags & CG_IN_CYCLE
 	                         ? graph->cycle_inclusive[own->cycle * graph->profile->event_count]
-	                         : size_of(&chooser->selection.sheet, node);
+	                         : size_of(chooser, node);
 
 	return passes(chooser, cost, chooser->request->node_threshold);
 }
 
-/* Marks all that the marked nodes lead to. */
-static void spread(const struct chooser *chooser, enum direction direction)
+static void narrow(struct chooser *chooser)
 {
-	const struct cg_graph *graph = chooser->selection.sheet.graph;
-	const uint32_t *first = direction == CALLERS ? graph->first_in : graph->first_out;
-	uint32_t *pending = cli_allocate(graph->node_count, sizeof *pending), count = 0;
-	bool *marked = chooser->reached[direction];
+	const struct cg_graph *graph = chooser->sheet.graph;
+	bool *passable = pool_allocate(chooser->request->pool, graph->node_count, sizeof *passable);
 
-	for (uint32_t node = 0; node < graph->node_count; node++)
-		if (marked[node])
-			pending[count++] = node;
-	while (count > 0) {
-		const uint32_t node = pending[--count];
-
-		for (uint32_t at = first[node]; at < first[node + 1]; at++) {
-			const uint32_t next = direction == CALLERS ? graph->edges[graph->incoming[at]].caller
-			                                           : graph->edges[at].callee;
-
-			if (!marked[next] && is_worth_following(chooser, next))
-				pending[count++] = next;
-			marked[next] = true;
-		}
+	for (enum cg_direction direction = CG_CALLERS; direction <= CG_CALLEES; direction++)
+		if (chooser->reached[direction])
+			lower_base(chooser, chooser->reached[direction]);
+	for (enum cg_direction direction = CG_CALLERS; direction <= CG_CALLEES; direction++) {
+		if (!chooser->reached[direction])
+			continue;
+		for (uint32_t node = 0; node < graph->node_count; node++)
+			passable[node] = is_worth_following(chooser, node);
+		if (!cg_graph_reach(graph, direction, passable, chooser->reached[direction]))
+			cli_fail_memory();
 	}
-}
-
-/* Marks the matches of --root or --leaf. The largest becomes the base of the thresholds. */
-static void narrow(struct chooser *chooser, enum direction direction)
-{
-	const struct sheet *sheet = &chooser->selection.sheet;
-	cg_cost largest = 0;
-
-	if (patterns_of(chooser->request, direction).count == 0)
-		return;
-	chooser->reached[direction] = match_nodes(chooser->request, sheet->graph, NULL, direction);
-	for (uint32_t node = 0; node < sheet->graph->node_count; node++)
-		if (chooser->reached[direction][node] && size_of(sheet, node) > largest)
-			largest = size_of(sheet, node);
-	chooser->base = largest < chooser->base ? largest : chooser->base;
 }
 
 static bool keeps_node(const struct chooser *chooser, uint32_t node)
 {
-	const struct sheet *sheet = &chooser->selection.sheet;
-
-	if (!cli_keeps(sheet->cli, identity_of(sheet, node)))
+	if (!cli_keeps(chooser->sheet.cli, identity_of(&chooser->sheet, node)))
 		return false;
 	for (enum direction direction = CALLERS; direction < DIRECTIONS; direction++)
 		if (chooser->reached[direction] && !chooser->reached[direction][node])
 			return false;
-	return passes(chooser, size_of(sheet, node), chooser->request->node_threshold);
+	return passes(chooser, size_of(chooser, node), chooser->request->node_threshold);
 }
 
-static void choose_nodes(struct chooser *chooser)
+static void add_boxes(struct chooser *chooser, struct selection *selection, uint32_t *places)
 {
-	struct selection *selection = &chooser->selection;
-	struct sheet *sheet = &selection->sheet;
+	struct sheet *sheet = &chooser->sheet;
+	struct pool *pool = chooser->request->pool;
+	struct cli_ranked *nodes = pool_allocate(pool, sheet->graph->node_count, sizeof *nodes);
+	uint32_t count = 0;
 
-	selection->nodes = cli_allocate(sheet->graph->node_count, sizeof *selection->nodes);
-	selection->place = cli_allocate(sheet->graph->node_count, sizeof *selection->place);
+	narrow(chooser);
 	for (uint32_t node = 0; node < sheet->graph->node_count; node++)
-		if (keeps_node(chooser, node))
-			selection->nodes[selection->node_count++] = (struct cli_ranked){
-				*inclusive_of(sheet, node), node, identity_of(sheet, node).name};
-	cli_check_patterns(sheet->cli);
-	cli_rank(selection->nodes, selection->node_count, sheet->cli->names, compare_nodes, sheet);
-	for (uint32_t i = 0; i < selection->node_count; i++)
-		selection->place[selection->nodes[i].item] = i + 1;
+		if (keeps_node(chooser, node) && !place_of(chooser, node))
+			nodes[count++] = (struct cli_ranked){*inclusive_of(sheet, node), node, identity_of(sheet, node).name};
+	cli_rank(nodes, count, sheet->cli->names, compare_nodes, sheet);
+	for (uint32_t i = 0; i < count; i++) {
+		const cg_function function = sheet->graph->nodes[nodes[i].item].function;
+
+		selection->boxes = cli_grow(selection->boxes, selection->box_count, sizeof(struct box));
+		selection->boxes[selection->box_count] = (struct box){function, {CG_NONE, CG_NONE}};
+		places[function] = ++selection->box_count;
+	}
 }
 
-static uint32_t main_edge_to(const struct selection *selection, uint32_t node)
+/* Calls */
+
+static uint32_t find_main_caller(const struct chooser *chooser, uint32_t node)
 {
-	const struct cg_graph *graph = selection->sheet.graph;
+	const struct cg_graph *graph = chooser->sheet.graph;
 	uint32_t best = CG_NONE;
 	cg_cost most = -1;
 
@@ -141,50 +133,74 @@ static uint32_t main_edge_to(const struct selection *selection, uint32_t node)
 		const uint32_t edge = graph->incoming[at], caller = graph->edges[edge].caller;
 		const cg_cost cost = cg_magnitude(graph->edge_costs[edge * graph->profile->event_count]);
 
-		if (caller != node && selection->place[caller] && cost > most) {
+		if (caller != node && place_of(chooser, caller) && cost > most) {
 			most = cost;
-			best = edge;
+			best = caller;
 		}
 	}
 	return best;
 }
 
-/* A node's main edge stays however cheap it is, so that the node does not look like a root. */
-static bool keeps_call(const struct call *call, void *context)
+static bool joins_boxes(const struct call *call, void *chooser)
 {
-	const struct chooser *chooser = context;
-	const struct selection *selection = &chooser->selection;
+	return place_of(chooser, call->caller) && place_of(chooser, call->callee);
+}
 
-	if (!selection->place[call->caller] || !selection->place[call->callee])
-		return false;
-
-	const uint32_t edge = chooser->main_edge[call->callee];
-	return call->caller == call->callee ||
-	       selection->sheet.graph->edges[edge].caller == call->caller ||
+/* A box keeps its costliest caller however cheap that is, so that it does not look like a root. */
+static bool keeps_call(const struct chooser *chooser, const struct call *call)
+{
+	return call->caller == call->callee || chooser->main_caller[call->callee] == call->caller ||
 	       passes(chooser, *call->costs, chooser->request->edge_threshold);
 }
 
-struct selection select_graph(const struct request *request, struct out *out)
+static void add_arrows(struct chooser *chooser, size_t side, struct selection *selection,
+                       struct cg_table *arrows)
 {
-	const struct cg_graph *graph = cli_need(cg_graph_new(request->profile, request->view));
-	struct chooser chooser = {
-		.request = request,
-		.selection.sheet = {request->cli, graph, out, request->profile->event_count},
-		.base = cg_magnitude(request->profile->total[0]),
-		.main_edge = cli_allocate(graph->node_count, sizeof *chooser.main_edge),
-	};
-	struct selection *selection = &chooser.selection;
+	struct pool *pool = chooser->request->pool;
+	const uint32_t count = chooser->sheet.graph->node_count;
+	const struct calls calls = calls_of_edges(pool, &chooser->sheet, (struct call_filter){joins_boxes, chooser});
 
-	narrow(&chooser, CALLEES);
-	narrow(&chooser, CALLERS);
-	for (enum direction direction = CALLERS; direction < DIRECTIONS; direction++)
-		if (chooser.reached[direction])
-			spread(&chooser, direction);
-	choose_nodes(&chooser);
-	for (uint32_t i = 0; i < selection->node_count; i++)
-		chooser.main_edge[selection->nodes[i].item] =
-			main_edge_to(selection, selection->nodes[i].item);
-	selection->calls = calls_list(pool_new(), &selection->sheet, CALLS_BY_PAIR,
-	                              (struct call_filter){keeps_call, &chooser});
-	return *selection;
+	chooser->main_caller = pool_allocate(pool, count, sizeof *chooser->main_caller);
+	for (uint32_t node = 0; node < count; node++) {
+		if (place_of(chooser, node)) {
+			selection->boxes[place_of(chooser, node) - 1].nodes[side] = node;
+			chooser->main_caller[node] = find_main_caller(chooser, node);
+		}
+	}
+	for (const struct call *call = calls.items; call < calls.items + calls.count; call++) {
+		const uint32_t ends[] = {place_of(chooser, call->caller) - 1, place_of(chooser, call->callee) - 1};
+		struct arrow *arrow = cg_table_value(arrows, cli_need_number(cg_table_add(arrows, ends)));
+
+		arrow->caller = ends[0];
+		arrow->callee = ends[1];
+		arrow->call.sides[side] = call;
+		arrow->kept |= keeps_call(chooser, call);
+	}
+}
+
+struct selection select_graph(const struct request *request)
+{
+	uint32_t *places = pool_allocate(request->pool, cg_function_count(request->cli->names), sizeof *places);
+	struct cg_table *arrows = pool_table(request->pool, 2 * sizeof(uint32_t), sizeof(struct arrow));
+	bool *leaves[SIDES] = {0}, *roots[SIDES] = {0};
+	struct chooser choosers[SIDES];
+	struct selection selection = {0};
+
+	match_nodes(request, CALLERS, leaves);
+	match_nodes(request, CALLEES, roots);
+	for (size_t side = SIDES; side-- > request->first_side;) {
+		const struct sheet *sheet = &request->sheets[side];
+
+		choosers[side] = (struct chooser){request, *sheet, {leaves[side], roots[side]},
+		                                  sheet->graph->share_bases[0], places};
+		add_boxes(&choosers[side], &selection, places);
+	}
+	cli_check_patterns(request->cli);
+	for (size_t side = SIDES; side-- > request->first_side;)
+		add_arrows(&choosers[side], side, &selection, arrows);
+	selection.arrows = cg_table_value(arrows, 0);
+	for (uint32_t i = 0; i < cg_table_count(arrows); i++)
+		if (selection.arrows[i].kept)
+			selection.arrows[selection.arrow_count++] = selection.arrows[i];
+	return selection;
 }

@@ -103,20 +103,25 @@ static void put_name(const struct sheet *sheet, struct table *table, const struc
 		table_name(table, identity_of(sheet, subject->node).name);
 }
 
-/* A call's file and line; else the function's file, or its object if it has no debug information.
- */
+struct cg_text sheet_place(const struct cg_names *names, cg_function function)
+{
+	const struct cg_identity identity = cg_function_identity(names, function);
+	const struct cg_text file = cg_name_text(names, identity.file);
+	const bool known = file.size > 0 && !cg_text_is(file, "???");
+
+	return cg_base_name(known ? file : cg_name_text(names, identity.object));
+}
+
+/* A call's file and line; else the function's place. */
 static char *format_place(const struct sheet *sheet, const struct subject *subject)
 {
 	const struct cg_names *names = sheet->cli->names;
 	const struct call *call = subject->call;
-	const struct cg_identity identity = identity_of(sheet, subject->node);
-	const struct cg_text file = cg_name_text(names, identity.file);
-	const bool known = file.size > 0 && !cg_text_is(file, "???");
 	const struct cg_record site =
 		call && call->detail != CG_NONE ? call_site(sheet, call) : (struct cg_record){0};
 
 	if (!call || site.position[CG_LINE] == 0)
-		return printable(cg_base_name(known ? file : cg_name_text(names, identity.object)));
+		return printable(sheet_place(names, sheet->graph->nodes[subject->node].function));
 
 	char *name = printable(cg_base_name(cg_name_text(names, site.source_file)));
 	char *place = cli_format("%s:%" PRIu64 "%s", name, site.position[CG_LINE],

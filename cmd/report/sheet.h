@@ -11,6 +11,9 @@ enum { NOTE_SIZE = 64 };
 /* Such as "cycle 2, repeated". `cycle` is that of a node, and counts only with CG_IN_CYCLE. */
 const char *format_note(char note[NOTE_SIZE], uint32_t flags, uint32_t cycle);
 
+/* The last part of the function's file, or of its object if it has no debug information. */
+struct cg_text sheet_place(const struct cg_names *names, cg_function function);
+
 void sheet_cost_columns(const struct sheet *sheet, struct table *table);
 /* `costs` is NULL where there is no figure. */
 void sheet_costs(const struct sheet *sheet, struct table *table, const cg_cost *costs,

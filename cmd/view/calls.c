@@ -115,7 +115,7 @@ static void append(struct calls *calls, struct call call)
 	calls->items[calls->count++] = call;
 }
 
-static struct calls calls_of_edges(struct pool *pool, const struct sheet *sheet,
+struct calls calls_of_edges(struct pool *pool, const struct sheet *sheet,
                                    struct call_filter filter)
 {
 	struct calls calls = {0};

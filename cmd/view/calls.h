@@ -74,6 +74,7 @@ struct call_filter {
 /* From the profile's details if it has any, and else from the graph's edges, which lack sites. */
 struct calls calls_list(struct pool *pool, const struct sheet *sheet, enum call_grouping grouping,
                         struct call_filter filter);
+struct calls calls_of_edges(struct pool *pool, const struct sheet *sheet, struct call_filter filter);
 
 struct call call_of_edge(const struct sheet *sheet, uint32_t edge);
 /* False for a detail that is no call, as a jump to a cold part or back is not, folded or not. */

@@ -32,7 +32,6 @@ static bool has_wrapped(const struct cg_flow *flow, const struct cg_link *link)
 static void add_cost(struct cg_flow *flow, struct cg_link *link, cg_cost cost)
 {
 	link->cost += cost;
-	link->exact &= cost == 0;
 	flow->through[link->ends[CG_CALLERS]] += cost;
 }
 
@@ -123,6 +122,7 @@ static void route(const struct group *group, cg_function hub, enum cg_direction 
 
 		if (sign * surplus > 0) {
 			add_cost(group->flow, link, sign * surplus);
+			link->certain = false;
 			group->surplus[link->ends[cg_opposite(direction)]] += surplus;
 			group->surplus[function] = 0;
 		}

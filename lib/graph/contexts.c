@@ -298,9 +298,9 @@ static bool carve(const struct splitter *splitter, const struct cg_guess *guess,
 	const cg_cost share = guess->weight < left ? (cg_cost)((double)link.cost * (guess->weight / left)) : link.cost;
 
 	link.cost = share < link.cost ? share : link.cost;
-	link.exact &= splitter->counts[link.ends[CG_CALLERS]] <= 1;
+	link.certain &= splitter->counts[link.ends[CG_CALLERS]] <= 1;
 	whole->cost -= link.cost;
-	whole->exact = false;
+	whole->certain = false;
 	for (size_t end = 0; end < CG_DIRECTIONS; end++) {
 		if (guess->ends[end] == CG_NONE)
 			continue;

@@ -18,14 +18,17 @@ void cg_flow_free(struct cg_flow *flow)
 	free(flow->through);
 }
 
-/* A link that never had a cost stays, as it is still a call. */
+/* A call that never had a cost stays. */
 static void drop_empty_links(struct cg_flow *flow)
 {
 	uint32_t kept = 0;
 
-	for (uint32_t i = 0; i < flow->links.count; i++)
-		if (cg_link_at(flow, i)->cost != 0 || cg_link_at(flow, i)->exact)
-			*cg_link_at(flow, kept++) = *cg_link_at(flow, i);
+	for (uint32_t i = 0; i < flow->links.count; i++) {
+		const struct cg_link *link = cg_link_at(flow, i);
+
+		if (link->cost != 0 || link->certain)
+			*cg_link_at(flow, kept++) = *link;
+	}
 	flow->links.count = kept;
 }
 
@@ -163,7 +166,7 @@ static bool keep_counted(struct cg_flow *flow, const bool *counted)
 	for (uint32_t i = 0; done && i < flow->links.count; i++) {
 		struct cg_link *link = cg_link_at(flow, i);
 
-		link->exact &= flow->builder->graph.stacks_known;
+		link->certain &= flow->builder->graph.stacks_known;
 		link->cost = follower.carried[i];
 		follower.arrived[link->ends[CG_CALLEES]] -= link->cost;
 	}

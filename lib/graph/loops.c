@@ -52,7 +52,7 @@ static void drain_loop(struct drain *drain, uint32_t start)
 	const cg_cost cost = link_from(drain, drain->path[narrowest])->cost - drain->least;
 	for (uint32_t at = first; at < drain->depth; at++) {
 		link_from(drain, drain->path[at])->cost -= cost;
-		link_from(drain, drain->path[at])->exact = false;
+		link_from(drain, drain->path[at])->certain = false;
 	}
 	drain->steps -= drain->depth - first;
 	while (drain->depth > narrowest + 1)

@@ -15,7 +15,7 @@ struct cg_branch_part {
 	uint32_t vertex;
 	uint32_t branch; /* in its list */
 	uint16_t event;  /* in the tree's rows */
-	bool exact;
+	bool certain; /* no guess led here */
 	bool outermost; /* a root: it is all that enters the vertex from outside its node */
 };
 
@@ -140,7 +140,7 @@ static struct cg_branch *add_part(struct cg_tree *tree, struct cg_branch_part pa
 
 	struct cg_branch *branch = (struct cg_branch *)tree->branches.items + part.branch;
 	branch->node = node;
-	branch->flags |= part.exact ? 0 : CG_ESTIMATED;
+	branch->flags |= part.certain ? 0 : CG_ESTIMATED;
 	branch->part_count++;
 	return branch;
 }
@@ -224,13 +224,19 @@ static void count_calls(struct cg_tree *tree, struct cg_branch *branch, uint32_t
 
 static void follow_link(struct cg_tree *tree, const struct cg_link *link, struct cg_branch_part part)
 {
-	if (joins(tree, &tree->layers[part.event].flow, link)) {
+	const struct cg_flow *flow = &tree->layers[part.event].flow;
+
+	if (joins(tree, flow, link)) {
 		append(tree, &tree->pending, part);
 		return;
 	}
 
 	struct cg_branch *branch = add_part(tree, part);
-	if (branch && part.event == 0)
+	if (!branch)
+		return;
+	if (part.size == link->cost && link->cost != cg_recorded_cost(flow, link->arc))
+		branch->flags |= CG_ESTIMATED;
+	if (part.event == 0)
 		count_calls(tree, branch, link->arc, part.size);
 }
 
@@ -258,7 +264,7 @@ static void split(struct cg_tree *tree, struct cg_branch_part part)
 		            (struct cg_branch_part){
 						layer->starts[tree->direction][*links.at] + from, size,
 						link->ends[tree->direction], .event = part.event,
-						part.exact && link->exact && (whole || (up && link->cost == through))});
+						part.certain && link->certain && (whole || (up && link->cost == through))});
 	}
 	tree->own[part.event] += left;
 }
@@ -268,12 +274,8 @@ struct cg_branches *cg_tree_expand(struct cg_tree *tree, enum cg_direction direc
 {
 	begin_list(tree, direction);
 	tree->joins_left = MOST_JOINED + tree->builder->profile->function_count;
-	for (uint32_t i = 0; !tree->failed && i < branch->part_count; i++) {
-		struct cg_branch_part part = branch->parts[i];
-
-		part.exact = !(branch->flags & CG_ESTIMATED);
-		split(tree, part);
-	}
+	for (uint32_t i = 0; !tree->failed && i < branch->part_count; i++)
+		split(tree, branch->parts[i]);
 	for (size_t i = 0; !tree->failed && i < tree->pending.count; i++)
 		split(tree, ((struct cg_branch_part *)tree->pending.items)[i]);
 	return (struct cg_branches *)end_list(tree);
@@ -287,18 +289,6 @@ static void add_root(struct cg_tree *tree, struct cg_branch_part part)
 
 	if (branch)
 		branch->calls = tree->builder->nodes[branch->node].calls;
-}
-
-/* Whether the function's calls are as recorded, and so its cost as a root. */
-static bool is_as_recorded(const struct cg_flow *flow, cg_function function)
-{
-	const struct cg_builder *builder = flow->builder;
-
-	for (enum cg_direction direction = 0; direction <= CG_CALLEES; direction++)
-		for (struct cg_links links = cg_links_of(flow, direction, function); links.at < links.end; links.at++)
-			if (!cg_link_at(flow, *links.at)->exact)
-				return false;
-	return !cg_on_cycle(&builder->components, function);
 }
 
 static void add_all_roots(struct cg_tree *tree, uint16_t event)
@@ -315,19 +305,21 @@ static void add_all_roots(struct cg_tree *tree, uint16_t event)
 
 		if (builder->node_of[function] != CG_NONE && (cost != 0 || (listed && vertex == function)))
 			add_root(tree, (struct cg_branch_part){0, cost, vertex, .event = event,
-			                                       up || is_as_recorded(flow, function)});
+			                                       up || !cg_on_cycle(&builder->components, function)});
 	}
 }
 
 static void add_entry(struct cg_tree *tree, uint16_t event, uint32_t vertex)
 {
 	const struct cg_flow *flow = &tree->layers[event].flow;
+	const bool certain = !(tree->builder->nodes[cg_node_at(flow, vertex)].flags & CG_IN_CYCLE);
 	cg_cost cost = flow->ending[CG_CALLERS][vertex];
 
 	for (struct cg_links links = cg_links_of(flow, CG_CALLERS, vertex); links.at < links.end; links.at++)
 		if (tree->builder->graph.stacks_known || !stays_in_node(flow, cg_link_at(flow, *links.at)))
 			cost += cg_link_at(flow, *links.at)->cost;
-	add_root(tree, (struct cg_branch_part){0, cost, vertex, .event = event, true, true});
+	if (cost != 0 || vertex < tree->builder->profile->function_count)
+		add_root(tree, (struct cg_branch_part){0, cost, vertex, .event = event, certain, true});
 }
 
 /* The node's outermost activations, which the graph has found. */
@@ -361,7 +353,7 @@ static void add_first_visits(struct cg_tree *tree, uint16_t event, const uint32_
 	tree->failed |= !costs;
 	for (uint32_t vertex = 0; costs && vertex < flow->vertex_count; vertex++)
 		if (costs[vertex] != 0 && chosen[cg_node_at(flow, vertex)])
-			add_root(tree, (struct cg_branch_part){0, costs[vertex], vertex, .event = event, true});
+			add_root(tree, (struct cg_branch_part){0, costs[vertex], vertex, .event = event, tree->builder->graph.stacks_known});
 	free(chosen);
 	free(costs);
 }
@@ -375,22 +367,6 @@ static bool may_nest(const struct cg_builder *builder, const uint32_t *nodes, ui
 		                   members->items[members->first[nodes[i]]]))
 			return true;
 	return false;
-}
-
-/* A root that is not all of its node's exact cost is an estimate, and so is all under it. */
-static void flag_roots(const struct cg_tree *tree, struct block *roots)
-{
-	const struct cg_builder *builder = tree->builder;
-	struct cg_branch *items = roots->items;
-
-	for (uint32_t i = 0; i < roots->list.count && !builder->graph.stacks_known; i++) {
-		const cg_cost *inclusive =
-			builder->inclusive + items[i].node * builder->events + tree->layers[0].flow.event;
-
-		if (builder->nodes[items[i].node].flags & CG_IN_CYCLE ||
-		    memcmp(items[i].costs, inclusive, tree->events * sizeof *inclusive) != 0)
-			items[i].flags |= CG_ESTIMATED;
-	}
 }
 
 struct cg_branches *cg_tree_roots(struct cg_tree *tree, enum cg_direction direction,
@@ -407,9 +383,5 @@ struct cg_branches *cg_tree_roots(struct cg_tree *tree, enum cg_direction direct
 		for (uint32_t i = 0; !nested && i < count; i++)
 			add_entries(tree, event, nodes[i]);
 	}
-
-	struct block *roots = end_list(tree);
-	if (roots && count > 0)
-		flag_roots(tree, roots);
-	return (struct cg_branches *)roots;
+	return (struct cg_branches *)end_list(tree);
 }
