@@ -132,15 +132,24 @@ diamond() {
 		'depth function 0 d -1 c 0 d'
 }
 
-@test "a tree goes once round a recursion" {
-	same "$(tree -f is_even "$REAL")" \
-		"0is_even=15004 1is_odd=14997 2is_even'2=14989r* 3is_odd'2=7992~r* 4is_even'2=-~r*"
-	same "$(tree --fold -f fib "$REAL")" '0fib=72335 1fib=-r'
+@test "a tree goes once round a recursion, and folding joins its levels" {
+	same "$(tree -f is_even "$REAL")" "0is_even=15004 1is_odd=14997 2is_even'2=14989 3is_odd'2=7992~"
+	same "$(tree --fold -f fib "$REAL")" '0fib=72335'
 }
 
-@test "a cycle that nothing calls still has a tree" {
-	printf '%s\n' 'a 5' 'b 3' 'a b 1 3' 'b a 1 1' | profile >in
-	same "$(tree in)" '0a=8* 1b=3~r* 2a=-~r*'
+@test "the roots cover a cycle that nothing calls" {
+	printf '%s\n' 'a 5' 'b 3' 'a b 1 4' 'b a 1 1' | profile >in
+	same "$(tree in)" '0a=8~ 1b=3~'
+}
+
+@test "a thread is a root, although its first function is also called" {
+	printf '%s\n' 'main 2' 'main clone 1 18' 'clone 18' 'clone work 1 99982' 'work 99982' | profile >in
+	same "$(tree in)" '0clone=99982 1work=99965~'
+}
+
+@test "a call that costs more than its caller was given is an estimate" {
+	printf '%s\n' 'main f 1 4' 'f g 1 6' 'g 6' | profile >in
+	same "$(tree -f main in)" '0main=4 1f=4 2g=4~'
 }
 
 @test "trees of stacks are exact at every level, recursion included" {
@@ -166,12 +175,13 @@ diamond() {
 	same "$(jq -c '[.calls, (.functions[] | .inclusive.Ir, .calls)]' <<<"$output")" '[[],"7","6"]'
 	# shellcheck disable=SC2154 # bats sets it
 	has "$stderr" 'does not record who calls whom'
-	same "$(tree in 2>/dev/null)" '0f=7'
+	same "$(tree in 2>/dev/null)" '0f=3~'
 }
 
 @test "a tree with exponentially many paths is cut, and says so" {
-	awk 'BEGIN { for (i = 0; i < 60; i++) for (j = 0; j < 4; j++)
-		print "f" i "." j % 2, "f" i + 1 "." int(j / 2), 1, 1000; print "f60.0 4000" }' | profile >in
+	awk -v OFMT=%.0f -v CONVFMT=%.0f 'BEGIN { for (i = 0; i < 60; i++) for (j = 0; j < 4; j++)
+		print "f" i "." j % 2, "f" i + 1 "." int(j / 2), 1, 2 ^ 40
+		print "f60.0", 2 ^ 41 "\nf60.1", 2 ^ 41 }' | profile >in
 	cg-calls --tree --floor 0 in 2>notes | wc -l >count
 	(($(<count) < 1001000))
 	has "$(<notes)" 'not expanded'
@@ -195,19 +205,7 @@ diamond() {
 @test "a narrow terminal keeps the line of a call" {
 	local name=a_function_with_a_name_that_alone_is_wider_than_the_room_for_it
 	printf '%s\n' 'events: Ir' fl=a_long_file_name.c "fn=$name" cfn=g 'calls=1 1' '1234 5' >in
-	has "$(on_terminal 80 'cg-calls -f g in')" a_lon...:1234
-}
-
-@test "a C++ name loses its arguments, return type and outer scopes first" {
-	printf '%s\n' 'events: Ir' \
-		'fn=unsigned long outermost::space::Container<int, long>::insert_all<char const*>(char const*, int)' \
-		'1 1' >in
-	shown() {
-		on_terminal "$1" 'cg-calls --tree in 2>/dev/null' | plain | sed -n '2s/.*100.00  //p'
-	}
-	same "$(shown 90)" 'unsigned long outermost::space::Container<...>::insert_all<...>(...)'
-	same "$(shown 70)" 'outermost::space::Container<...>::insert_all<...>(...)'
-	same "$(shown 40)" 'space::Container::insert_all'
+	has "$(on_terminal 80 'cg-calls -f g in')" name.c:1234
 }
 
 @test "JSON holds no bare number, and names stay text" {

@@ -54,7 +54,7 @@ nodes() {
 	same "$(nodes --leaf c in.out)" 'main a c'
 	same "$(nodes --root a --leaf a in.out)" a
 	same "$(nodes --exclude-function a in.out)" 'main c b'
-	fails_with "--root 'z' matches no function" cg-graph --root z in.out
+	fails_with "no function matches --root 'z'" cg-graph --root z in.out
 }
 
 @test "JSON links nodes by id, and holds no bare number" {
@@ -88,7 +88,7 @@ nodes() {
 	same "$(stacks "$FIXTURES/cases/mutual.cg")" 'main 1|main;a 20|main;a;b 20'
 	same "$(stacks "$FIXTURES/cases/recursion.cg")" 'main 10|main;f 30'
 	same "$(profile 'main 1' 'main f 4' 'f 10' | stacks)" 'f 6|main 1|main;f 4'
-	same "$(profile 'a 1' 'a b 9' 'b 2' 'b a 9' | stacks)" 'a 1|a;b 2'
+	same "$(profile 'a 1' 'a b 9' 'b 2' 'b a 9' | stacks)" 'a 1|b 2'
 	same "$(sum_stacks --root fib "$APP")" 72335
 	same "$(sum_stacks --root main --root load "$APP")" 1123417
 }

@@ -19,9 +19,10 @@ static void settle(struct query *query, const struct limits *limits)
 	query->depth = limits->depth ? cli_number("--depth", limits->depth, 0, TREE_DEPTH) : SIZE_MAX;
 	query->floor_of_root = query->tree && !limits->depth && !limits->floor;
 	query->floor = cli_threshold("--floor", limits->floor          ? limits->floor
-	                                      : query->floor_of_root ? "0.5"
-	                                                             : "0");
-	query->top = cli_top(limits->top, limits->floor || query->tree ? SIZE_MAX : out_screenful(query->sheet.out));
+	                                        : query->floor_of_root ? "0.5"
+	                                                               : "0");
+	query->top = cli_top(limits->top,
+	                     limits->floor || query->tree ? SIZE_MAX : out_screenful(query->sheet.out));
 }
 
 static void load(struct query *query)

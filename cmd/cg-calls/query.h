@@ -9,7 +9,7 @@ struct query {
 	struct pool *pool;
 	bool sides[DIRECTIONS];
 	bool sites, tree;
-	bool around;  /* some functions were selected */
+	bool around; /* some functions were selected */
 	size_t top, depth;
 	struct cli_share floor;
 	bool floor_of_root; /* and not of the total */

@@ -69,8 +69,9 @@ static void put_drawn(const struct walk *walk, const struct branch *branch, size
 	char guides[CG_NUMBER_SIZE + GUIDE_BYTES * (MOST_GUIDES + 2)];
 
 	draw_guides(walk, depth, guides);
-	sheet_subject(walk->sheet, walk->table,
-	              (struct subject){guides, depth ? NULL : STYLE_BOLD, NULL, branch->sides[AFTER].node});
+	sheet_subject(
+		walk->sheet, walk->table,
+		(struct subject){guides, depth ? NULL : STYLE_BOLD, NULL, branch->sides[AFTER].node});
 }
 
 /* Levels of callers count down from the root, so that both trees can share a table. */
@@ -91,7 +92,8 @@ static void put_text(struct walk *walk, const struct branch *branch, size_t dept
 		table_gap(walk->table);
 	walk->started = true;
 	sheet_costs(walk->sheet, walk->table, own->costs, branch->flags);
-	if (branch->flags & CG_ESTIMATED && branch->direction == CALLEES && depth > 0 && own->calls != 0)
+	if (branch->flags & CG_ESTIMATED && branch->direction == CALLEES && depth > 0 &&
+	    own->calls != 0)
 		table_prefix(walk->table, "~");
 	sheet_count(walk->table, own->calls);
 	if (walk->sheet->out->aligned)
@@ -146,8 +148,8 @@ static void end_rows(const struct walk *walk)
 
 static bool is_shown(struct walk *walk, const struct cg_branch *branch)
 {
-	const bool under = cli_compare_share(cg_magnitude(branch->costs[0]), walk->query->floor,
-	                                     walk->floor_base) < 0;
+	const bool under =
+		cli_compare_share(cg_magnitude(branch->costs[0]), walk->query->floor, walk->floor_base) < 0;
 
 	walk->floored |= under;
 	return !under && !walk->query->excluded[branch->node];
@@ -216,7 +218,8 @@ static void put_selected(struct walk *walk, struct pool *pool, enum direction di
 void print_trees(const struct query *query, struct json *json)
 {
 	const struct cg_graph *graph = query->sheet.graph;
-	const struct tree_request request = {.graphs[AFTER] = graph, .event_count = query->sheet.events, .unranked = true};
+	const struct tree_request request = {
+		.graphs[AFTER] = graph, .event_count = query->sheet.events, .unranked = true};
 	struct walk walk = {query, &query->sheet, tree_new(query->pool, &request), .json = json};
 
 	begin_rows(&walk);
@@ -228,7 +231,8 @@ void print_trees(const struct query *query, struct json *json)
 		if (query->sides[direction] && query->around)
 			put_selected(&walk, query->pool, direction);
 		else if (query->sides[direction])
-			put_branches(&walk, choose(&walk, tree_roots(query->pool, walk.tree, direction, NULL, 0)), 0);
+			put_branches(&walk,
+			             choose(&walk, tree_roots(query->pool, walk.tree, direction, NULL, 0)), 0);
 	}
 	end_rows(&walk);
 	if (walk.cut)

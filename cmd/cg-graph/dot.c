@@ -87,13 +87,14 @@ static void put_place(const struct drawing *drawing, cg_function function)
 		return;
 	out_string(drawing->out, NEXT_ROW "<font point-size=\"9\">");
 	out_dot(drawing->out, fit_name(drawing->request->pool, place, PLACE_WIDTH));
-	out_string(drawing->out, is_edited(drawing->request, function) ? ", <b>edited</b></font>" : "</font>");
+	out_string(drawing->out,
+	           is_edited(drawing->request, function) ? ", <b>edited</b></font>" : "</font>");
 }
 
-static void put_box_costs(const struct drawing *drawing, const struct box *box, const cg_cost costs[SIDES])
+static void put_box_costs(const struct drawing *drawing, const struct box *box,
+                          const cg_cost costs[SIDES])
 {
 	cg_cost self[SIDES] = {0};
-	char change[FIGURE_SIZE];
 
 	for (size_t side = 0; side < SIDES; side++)
 		if (box->nodes[side] != CG_NONE)
@@ -101,7 +102,7 @@ static void put_box_costs(const struct drawing *drawing, const struct box *box, 
 	out_string(drawing->out, NEXT_ROW);
 	put_figure(drawing, costs);
 	if (compares(drawing->request) && costs[BEFORE] != costs[AFTER])
-		out_format(drawing->out, ", %s", format_change(change, costs[BEFORE], costs[AFTER]));
+		out_format(drawing->out, ", %s", change_of(drawing->request, costs));
 	out_string(drawing->out, " (self ");
 	put_figure(drawing, self);
 	out_char(drawing->out, ')');
@@ -114,7 +115,8 @@ static void put_box_note(const struct drawing *drawing, const struct box *box)
 
 	for (size_t side = SIDES; side-- > 0;) {
 		const struct sheet *sheet = &drawing->request->sheets[side];
-		const struct cg_node *node = box->nodes[side] == CG_NONE ? NULL : &sheet->graph->nodes[box->nodes[side]];
+		const struct cg_node *node =
+			box->nodes[side] == CG_NONE ? NULL : &sheet->graph->nodes[box->nodes[side]];
 
 		if (!node || !*format_note(note, node->flags, node->cycle))
 			continue;
@@ -196,8 +198,8 @@ static void put_arrow(const struct drawing *drawing, const struct arrow *arrow)
 	if (!inflated && *format_note(note, flags & (CG_WRAPPED | CG_CAPPED), CG_NONE))
 		out_format(out, "\\n %s", note);
 	out_format(out, "%s\", color=\"%s\", penwidth=%s, weight=%" PRIu32 "%s];\n",
-	           arrow->call.sides[AFTER] ? "" : "\\n  gone", shade->line, shade->pen, 1 + shade->from / 50,
-	           flags & CG_REPEATED ? ", style=dashed" : "");
+	           arrow->call.sides[AFTER] ? "" : "\\n  gone", shade->line, shade->pen,
+	           1 + shade->from / 50, flags & CG_REPEATED ? ", style=dashed" : "");
 }
 
 static void put_heading(const struct drawing *drawing)
@@ -237,8 +239,8 @@ void print_dot(const struct request *request)
 	for (uint32_t i = 0; i < drawing.selection.box_count; i++) {
 		const struct figures figures = figures_of(&drawing, &drawing.selection.boxes[i]);
 
-		drawing.largest_change =
-			larger(drawing.largest_change, cg_magnitude(figures.costs[AFTER] - figures.costs[BEFORE]));
+		drawing.largest_change = larger(drawing.largest_change,
+		                                cg_magnitude(figures.costs[AFTER] - figures.costs[BEFORE]));
 	}
 	if (request->out->terminal)
 		cli_note("this is text for Graphviz; for a picture, add: | dot -Tsvg >calls.svg");

@@ -34,7 +34,8 @@ static const char style[] =
 	"#title{font:bold 17px Helvetica,Arial,sans-serif}\n"
 	".note{font:12px Helvetica,Arial,sans-serif;fill:#5b6270}\n"
 	"#frames g{cursor:pointer}#frames text{pointer-events:none}\n"
-	"#frames .gone rect{stroke:#1b57a6;stroke-dasharray:3 2}#frames .edited text{font-weight:bold}\n"
+	"#frames .gone rect{stroke:#1b57a6;stroke-dasharray:3 2}#frames .edited "
+    "text{font-weight:bold}\n"
 	"#frames .edited rect{stroke:#1d1d1f;stroke-width:1.5}\n"
 	"#frames g:hover rect{stroke:#1d1d1f}\n"
 	"#frames .above{opacity:.55}#frames .hidden{display:none}#frames .match rect{fill:#d98cf5}\n"
@@ -78,7 +79,8 @@ static void place_frames(struct flame *flame)
 		if (cli_compare_share(flame->spans[number].size, flame->request->min_share, whole) < 0)
 			continue;
 		flame->depth = frame->depth > flame->depth ? frame->depth : flame->depth;
-		flame->order[flame->count++] = (struct cli_ranked){-(cg_cost)frame->parent, number, frame->label};
+		flame->order[flame->count++] =
+			(struct cli_ranked){-(cg_cost)frame->parent, number, frame->label};
 	}
 	cli_rank(flame->order, flame->count, flame->request->cli->names, by_number, NULL);
 	for (uint32_t i = 0; i < flame->count; i++) {
@@ -103,7 +105,8 @@ static const char *colour_of(const struct flame *flame, const struct frame *fram
 	uint32_t hash = 0;
 
 	if (compares(flame->request))
-		return shade_of_change(total[AFTER] - total[BEFORE], larger(total[BEFORE], total[AFTER]))->fill;
+		return shade_of_change(total[AFTER] - total[BEFORE], larger(total[BEFORE], total[AFTER]))
+		    ->fill;
 	if (frame->function == CG_NONE)
 		return "#d9dce1";
 	for (size_t i = 0; i < label.size; i++)
@@ -111,7 +114,8 @@ static const char *colour_of(const struct flame *flame, const struct frame *fram
 
 	const struct cg_text object =
 		cg_base_name(cg_name_text(names, cg_function_identity(names, frame->function).object));
-	const bool library = cg_text_ends(object, ".so") || strstr(object.bytes, ".so.") || cg_text_starts(object, "[kernel");
+	const bool library = cg_text_ends(object, ".so") || strstr(object.bytes, ".so.") ||
+	                     cg_text_starts(object, "[kernel");
 	return shades[library][hash % SHADES];
 }
 
@@ -218,8 +222,7 @@ static void put_frame(const struct flame *flame, uint32_t number)
 	const cg_cost width = extent_of(flame, span->size);
 	const bool changed = compares(flame->request) && frame->total[BEFORE] != frame->total[AFTER];
 	struct out *out = flame->out;
-	char text[FIGURE_SIZE];
-	const char *change = changed ? format_change(text, frame->total[BEFORE], frame->total[AFTER]) : "";
+	const char *change = changed ? change_of(flame->request, frame->total) : "";
 
 	put_number(out, "<g data-start=\"", span->start);
 	put_number(out, "\" data-cost=\"", span->size);
@@ -259,7 +262,8 @@ static void put_heading(const struct flame *flame)
 	out_costs(flame->request, flame->frames.items[ALL_FRAMES].total, out_xml);
 	if (compares(flame->request))
 		out_string(out, ". Red is more, blue is less, and a frame is as wide as its larger cost");
-	out_string(out, flame->frames.exact ? ". Exact stacks." : ". Stacks are estimated from the costs of calls.");
+	out_string(out, flame->frames.exact ? ". Exact stacks."
+	                                    : ". Stacks are estimated from the costs of calls.");
 	if (flame->frames.too_deep)
 		out_format(out, " Only the first %d levels are drawn.", TREE_DEPTH);
 	out_format(out, "</text>\n<text id=\"details\" x=\"%d\" y=\"63\"/>\n", MARGIN);

@@ -84,8 +84,8 @@ static void list_entries(struct listing *listing)
 		listing->entries[i] = (struct entry){(uint32_t)(i / 2), i % 2 == 0};
 	for (const struct frame *frame = frames->items; frame < frames->items + frames->count; frame++)
 		if (frame->child_count > 1)
-			qsort_r(entries_under(listing, frame), 2 * (size_t)frame->child_count, sizeof(struct entry),
-			        compare_entries, listing);
+			qsort_r(entries_under(listing, frame), 2 * (size_t)frame->child_count,
+			        sizeof(struct entry), compare_entries, listing);
 }
 
 static void measure_paths(struct listing *listing)

@@ -63,7 +63,8 @@ static cg_name add_label(const struct walk *walk, const char *label)
 static cg_name make_label(const struct walk *walk, const struct branch *branch)
 {
 	const struct cg_text name = cg_function_name(walk->request->cli->names, branch->function);
-	char *text = label_of(may_have_marks(walk, branch->sides[AFTER].node, name) ? cg_symbol(name) : name);
+	char *text =
+		label_of(may_have_marks(walk, branch->sides[AFTER].node, name) ? cg_symbol(name) : name);
 
 	/* The folded format has no way to escape its separator. */
 	for (char *at = text; walk->for_folding && (at = strchr(at, ';'));)
@@ -82,7 +83,8 @@ static int compare_members(const void *a, const void *b)
 
 	if (x->label != y->label)
 		return x->label < y->label ? -1 : 1;
-	return (x->branch->function > y->branch->function) - (x->branch->function < y->branch->function);
+	return (x->branch->function > y->branch->function) -
+	       (x->branch->function < y->branch->function);
 }
 
 static void add_members(struct walk *walk, struct level *level, struct branches branches)
@@ -134,7 +136,8 @@ static void add_children(struct walk *walk, uint32_t parent, const struct level 
 	if (level->count > 1)
 		qsort(level->members, level->count, sizeof *level->members, compare_members);
 	walk->frames.items[parent].first_child = walk->frames.count;
-	for (struct member *first = level->members, *end = first; first < level->members + level->count; first = end) {
+	for (struct member *first = level->members, *end = first; first < level->members + level->count;
+	     first = end) {
 		struct frame frame = {.label = first->label, first->branch->function};
 
 		for (; end < level->members + level->count && end->label == first->label; end++)
@@ -166,7 +169,8 @@ static void descend(struct walk *walk)
 	struct level *below = open_level(walk, ++walk->depth), *level = below - 1;
 	const uint32_t frame = level->members[level->next].frame;
 
-	for (; level->next < level->count && level->members[level->next].frame == frame; level->next++) {
+	for (; level->next < level->count && level->members[level->next].frame == frame;
+	     level->next++) {
 		const struct branches branches =
 			tree_expand(below->pool, walk->tree, level->members[level->next].branch);
 
@@ -246,7 +250,8 @@ static const bool *count_nodes(const struct walk *walk, const struct sheet *shee
 
 	for (uint32_t node = 0; node < sheet->graph->node_count; node++) {
 		counted[node] = !filtered || cli_keeps(cli, identity_of(sheet, node));
-		if (counted[node] && *self_of(sheet, node) < 0 && !(walk->for_folding && walk->frames.exact))
+		if (counted[node] && *self_of(sheet, node) < 0 &&
+		    !(walk->for_folding && walk->frames.exact))
 			cli_fail_at(CG_ERROR_UNSUPPORTED, NULL, 0,
 			            "negative costs cannot be %s; --dot and --json show them",
 			            walk->for_folding ? "split into stacks" : "drawn as flames");
@@ -262,7 +267,7 @@ struct frames build_frames(const struct request *request, bool for_folding)
 		.request = request,
 		.frames.exact = true,
 		.for_folding = for_folding,
-		.from_callgrind = cg_text_starts(header_of(profile, "creator"), "callgrind"),
+		.from_callgrind = cg_profile_header(profile, "creator", "callgrind") != NULL,
 		.labels = pool_allocate(request->pool, cg_function_count(profile->names), sizeof(cg_name)),
 	};
 

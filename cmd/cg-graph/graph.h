@@ -10,8 +10,8 @@ struct request {
 	struct pool *pool;
 	struct out *out;
 	struct sheet sheets[SIDES];
-	size_t first_side;               /* BEFORE under --before, and else AFTER */
-	const bool *edited;              /* by shown function, under --patch; else NULL */
+	size_t first_side;                /* BEFORE under --before, and else AFTER */
+	const bool *edited;               /* by shown function, under --patch; else NULL */
 	struct cli_list ends[DIRECTIONS]; /* the patterns of --leaf and --root */
 	struct cli_share node_threshold, edge_threshold, min_share;
 	const char *title;
@@ -35,7 +35,7 @@ static inline cg_cost larger(cg_cost a, cg_cost b)
 
 /* text.c */
 
-enum { FIGURE_SIZE = CG_NUMBER_SIZE + 2 };
+enum { FIGURE_SIZE = CG_NUMBER_SIZE + 1 };
 
 /* The name as printable, and never empty. */
 char *label_of(struct cg_text name);
@@ -47,11 +47,10 @@ void out_grouped(struct out *out, cg_cost value, bool plus);
 /* Such as 12.50%, or - when the whole is 0. */
 const char *format_share(char text[FIGURE_SIZE], cg_cost part, cg_cost whole);
 /* Such as +12.50%, new or gone. */
-const char *format_change(char text[FIGURE_SIZE], cg_cost before, cg_cost after);
+const char *change_of(const struct request *request, const cg_cost costs[SIDES]);
 /* Such as "1,200 Ir", or "1,000 to 1,200 Ir, +200 (+20.00%)" under --before. */
-void out_costs(const struct request *request, const cg_cost costs[SIDES], void (*escape)(struct out *out, const char *text));
-/* Empty if the profile has no such header. */
-struct cg_text header_of(const struct cg_profile *profile, const char *key);
+void out_costs(const struct request *request, const cg_cost costs[SIDES],
+               void (*escape)(struct out *out, const char *text));
 /* Printable. */
 char *title_of(const struct request *request);
 

@@ -21,7 +21,8 @@ static bool open_before(struct json *json, const struct request *request, bool p
 	return present;
 }
 
-static void put_node(struct json *json, const struct request *request, const struct box *box, uint32_t id)
+static void put_node(struct json *json, const struct request *request, const struct box *box,
+                     uint32_t id)
 {
 	json_open_row(json);
 	json_number(json, "id", id);

@@ -31,8 +31,8 @@ static void check_choices(const struct request *request, const struct choices *c
 	refuse_if(cli->patch && !cli->before, "--patch", "--before");
 	if (request->ends[CALLEES].count && cli_has_excludes(cli))
 		cli_fail_usage("excluding cannot be combined with --root");
-	refuse_if(stacks && request->ends[CALLEES].count && cli_has_selects(cli), "selecting under --root",
-	          "--dot and --json");
+	refuse_if(stacks && request->ends[CALLEES].count && cli_has_selects(cli),
+	          "selecting under --root", "--dot and --json");
 }
 
 static struct cli_share share_or(const char *option, const char *given, const char *otherwise)
@@ -42,7 +42,8 @@ static struct cli_share share_or(const char *option, const char *given, const ch
 
 static void add_side(struct request *request, size_t side, const struct cg_graph *graph)
 {
-	request->sheets[side] = (struct sheet){request->cli, graph, request->out, graph->profile->event_count};
+	request->sheets[side] =
+		(struct sheet){request->cli, graph, request->out, graph->profile->event_count};
 }
 
 static void mark_edited_lines(bool *edited, const struct aligned_file *file)
@@ -55,8 +56,11 @@ static void mark_edited_lines(bool *edited, const struct aligned_file *file)
 /* By shown function, whether it ran a line that the patch touches. */
 static const bool *find_edited(const struct request *request, const struct patch *patch)
 {
-	struct alignment *alignment = alignment_new(request->pool, request->cli, request->sheets[BEFORE].graph, request->sheets[AFTER].graph, patch);
-	bool *edited = pool_allocate(request->pool, cg_function_count(request->cli->names), sizeof *edited);
+	struct alignment *alignment =
+		alignment_new(request->pool, request->cli, request->sheets[BEFORE].graph,
+	                  request->sheets[AFTER].graph, patch);
+	bool *edited =
+		pool_allocate(request->pool, cg_function_count(request->cli->names), sizeof *edited);
 
 	for (size_t i = 0; i < alignment->file_count; i++)
 		if (alignment->files[i].patched)
@@ -72,7 +76,8 @@ static void load_sides(struct request *request)
 	struct cg_error error;
 
 	if (cli->patch) {
-		wanted.options = (struct cg_profile_options){.detail_kinds = ALIGN_KINDS, .detail_by = ALIGN_BY};
+		wanted.options =
+			(struct cg_profile_options){.detail_kinds = ALIGN_KINDS, .detail_by = ALIGN_BY};
 		cli->stdin_taken = strcmp(cli->patch, "-") == 0;
 		patch = patch_read(request->pool, cli->patch, &error);
 		if (!patch)
@@ -100,7 +105,8 @@ static void load(struct request *request)
 		return;
 	}
 
-	const struct cg_profile *profile = cli_load(cli, cli->operands, (struct cg_profile_options){.arcs = true});
+	const struct cg_profile *profile =
+		cli_load(cli, cli->operands, (struct cg_profile_options){.arcs = true});
 	add_side(request, AFTER, cli_need(cg_graph_new(profile, cli_view(cli, profile))));
 }
 
@@ -115,7 +121,8 @@ static void run(struct request *request, const struct choices *choices)
 	request->min_share = share_or("--min-share", choices->min_share, "0.01");
 	request->out = out_open(cli);
 	load(request);
-	request->event = printable(cg_name_text(cli->names, request->sheets[AFTER].graph->profile->events[0]));
+	request->event =
+		printable(cg_name_text(cli->names, request->sheets[AFTER].graph->profile->events[0]));
 	if (!cli->json && request->sheets[AFTER].events > 1)
 		cli_note("only the first event, %s, is shown", request->event);
 	if (cli->json)
@@ -139,7 +146,8 @@ int main(int argc, char **argv)
 		{"flame", 0, NULL, "write a flame graph as SVG", .flag = &choices.flame},
 		{"folded", 0, NULL, "write one stack a line, with its cost", .flag = &choices.folded},
 		{"root", 0, "FUNCTION", "keep only this and what it calls", .list = &request.ends[CALLEES]},
-		{"leaf", 0, "FUNCTION", "keep only this and what leads to it", .list = &request.ends[CALLERS]},
+		{"leaf", 0, "FUNCTION", "keep only this and what leads to it",
+	     .list = &request.ends[CALLERS]},
 		{"node-threshold", 'n', "PERCENT", "leave out cheaper functions (0.5)",
 	     .value = &choices.node_threshold},
 		{"edge-threshold", 0, "PERCENT", "leave out cheaper calls (0.1)",

@@ -110,7 +110,8 @@ static void add_boxes(struct chooser *chooser, struct selection *selection, uint
 	narrow(chooser);
 	for (uint32_t node = 0; node < sheet->graph->node_count; node++)
 		if (keeps_node(chooser, node) && !place_of(chooser, node))
-			nodes[count++] = (struct cli_ranked){*inclusive_of(sheet, node), node, identity_of(sheet, node).name};
+			nodes[count++] = (struct cli_ranked){*inclusive_of(sheet, node), node,
+			                                     identity_of(sheet, node).name};
 	cli_rank(nodes, count, sheet->cli->names, compare_nodes, sheet);
 	for (uint32_t i = 0; i < count; i++) {
 		const cg_function function = sheet->graph->nodes[nodes[i].item].function;
@@ -158,7 +159,8 @@ static void add_arrows(struct chooser *chooser, size_t side, struct selection *s
 {
 	struct pool *pool = chooser->request->pool;
 	const uint32_t count = chooser->sheet.graph->node_count;
-	const struct calls calls = calls_of_edges(pool, &chooser->sheet, (struct call_filter){joins_boxes, chooser});
+	const struct calls calls =
+		calls_of_edges(pool, &chooser->sheet, (struct call_filter){joins_boxes, chooser});
 
 	chooser->main_caller = pool_allocate(pool, count, sizeof *chooser->main_caller);
 	for (uint32_t node = 0; node < count; node++) {
@@ -168,7 +170,8 @@ static void add_arrows(struct chooser *chooser, size_t side, struct selection *s
 		}
 	}
 	for (const struct call *call = calls.items; call < calls.items + calls.count; call++) {
-		const uint32_t ends[] = {place_of(chooser, call->caller) - 1, place_of(chooser, call->callee) - 1};
+		const uint32_t ends[] = {place_of(chooser, call->caller) - 1,
+		                         place_of(chooser, call->callee) - 1};
 		struct arrow *arrow = cg_table_value(arrows, cli_need_number(cg_table_add(arrows, ends)));
 
 		arrow->caller = ends[0];
@@ -180,7 +183,8 @@ static void add_arrows(struct chooser *chooser, size_t side, struct selection *s
 
 struct selection select_graph(const struct request *request)
 {
-	uint32_t *places = pool_allocate(request->pool, cg_function_count(request->cli->names), sizeof *places);
+	uint32_t *places =
+		pool_allocate(request->pool, cg_function_count(request->cli->names), sizeof *places);
 	struct cg_table *arrows = pool_table(request->pool, 2 * sizeof(uint32_t), sizeof(struct arrow));
 	bool *leaves[SIDES] = {0}, *roots[SIDES] = {0};
 	struct chooser choosers[SIDES];
@@ -191,8 +195,8 @@ struct selection select_graph(const struct request *request)
 	for (size_t side = SIDES; side-- > request->first_side;) {
 		const struct sheet *sheet = &request->sheets[side];
 
-		choosers[side] = (struct chooser){request, *sheet, {leaves[side], roots[side]},
-		                                  sheet->graph->share_bases[0], places};
+		choosers[side] = (struct chooser){
+			request, *sheet, {leaves[side], roots[side]}, sheet->graph->share_bases[0], places};
 		add_boxes(&choosers[side], &selection, places);
 	}
 	cli_check_patterns(request->cli);

@@ -1,5 +1,6 @@
 /* Words, figures and colours for pictures. */
 #include "graph.h"
+#include "view/wording.h"
 
 enum { TITLE_WIDTH = 80 };
 
@@ -24,7 +25,8 @@ static const char *escape_of(char c, const char *backslash)
 	}
 }
 
-static void out_escaped(struct out *out, const char *text, const char *special, const char *backslash)
+static void out_escaped(struct out *out, const char *text, const char *special,
+                        const char *backslash)
 {
 	while (*text) {
 		const size_t plain = strcspn(text, special);
@@ -67,19 +69,17 @@ const char *format_share(char text[FIGURE_SIZE], cg_cost part, cg_cost whole)
 	return text;
 }
 
-const char *format_change(char text[FIGURE_SIZE], cg_cost before, cg_cost after)
+const char *change_of(const struct request *request, const cg_cost costs[SIDES])
 {
-	if (before == 0 || after == 0)
-		return after != 0 ? "new" : before != 0 ? "gone" : "0.00%";
-	*text = '+';
-	memcpy(text + 1 + cg_format_percent(text + 1, after - before, before), "%", sizeof "%");
-	return text + (after <= before);
+	return costs[AFTER] == 0 && costs[BEFORE] != 0
+	           ? "gone"
+	           : signed_percent(request->pool, costs[BEFORE], costs[AFTER]);
 }
 
-void out_costs(const struct request *request, const cg_cost costs[SIDES], void (*escape)(struct out *out, const char *text))
+void out_costs(const struct request *request, const cg_cost costs[SIDES],
+               void (*escape)(struct out *out, const char *text))
 {
 	struct out *out = request->out;
-	char change[FIGURE_SIZE];
 
 	if (compares(request)) {
 		out_grouped(out, costs[BEFORE], false);
@@ -91,16 +91,8 @@ void out_costs(const struct request *request, const cg_cost costs[SIDES], void (
 	if (compares(request)) {
 		out_string(out, ", ");
 		out_grouped(out, costs[AFTER] - costs[BEFORE], true);
-		out_format(out, " (%s)", format_change(change, costs[BEFORE], costs[AFTER]));
+		out_format(out, " (%s)", change_of(request, costs));
 	}
-}
-
-struct cg_text header_of(const struct cg_profile *profile, const char *key)
-{
-	for (size_t i = 0; i < profile->header_count; i++)
-		if (cg_text_is(profile->headers[i].key, key))
-			return profile->headers[i].value;
-	return cg_text_of("");
 }
 
 char *title_of(const struct request *request)
@@ -108,7 +100,8 @@ char *title_of(const struct request *request)
 	if (request->title)
 		return label_of(cg_text_of(request->title));
 
-	const struct cg_text command = cg_text_trim(header_of(request->sheets[AFTER].graph->profile, "cmd"));
+	const char *header = cg_profile_header(request->sheets[AFTER].graph->profile, "cmd", "");
+	const struct cg_text command = cg_text_trim(cg_text_of(header ? header : ""));
 	char *title = printable(command.size ? command : cg_text_of("Profile"));
 	shorten_text(title, TITLE_WIDTH);
 	return title;
@@ -118,7 +111,10 @@ char *title_of(const struct request *request)
 
 #define DARK "#1d1d1f"
 #define LIGHT "#ffffff"
-#define GREY {0, "#eef2f7", "#8492a6", DARK, "1"}
+#define GREY \
+	{ \
+		0, "#eef2f7", "#8492a6", DARK, "1" \
+	}
 
 static const struct shade *choose(const struct shade *shades, cg_cost part, cg_cost whole)
 {
@@ -143,12 +139,18 @@ const struct shade *shade_of_cost(cg_cost cost, cg_cost whole)
 const struct shade *shade_of_change(cg_cost change, cg_cost whole)
 {
 	static const struct shade rises[] = {
-		{500, "#ee6a5f", "#b3261e", DARK, "4"},   {200, "#f5948b", "#cf4a40", DARK, "3"},
-		{50, "#fabdb7", "#d9776e", DARK, "2"}, {10, "#fde0dd", "#c99a95", DARK, "1.4"}, GREY,
+		{500, "#ee6a5f", "#b3261e", DARK, "4"},
+		{200, "#f5948b", "#cf4a40", DARK, "3"},
+		{50, "#fabdb7", "#d9776e", DARK, "2"},
+		{10, "#fde0dd", "#c99a95", DARK, "1.4"},
+		GREY,
 	};
 	static const struct shade falls[] = {
-		{500, "#5f9be6", "#1b57a6", DARK, "4"},   {200, "#8bb7ee", "#3c76c2", DARK, "3"},
-		{50, "#b5d2f5", "#6b99d4", DARK, "2"}, {10, "#d7e7fb", "#8fabcf", DARK, "1.4"}, GREY,
+		{500, "#5f9be6", "#1b57a6", DARK, "4"},
+		{200, "#8bb7ee", "#3c76c2", DARK, "3"},
+		{50, "#b5d2f5", "#6b99d4", DARK, "2"},
+		{10, "#d7e7fb", "#8fabcf", DARK, "1.4"},
+		GREY,
 	};
 
 	return choose(change > 0 ? rises : falls, change, whole);

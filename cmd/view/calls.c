@@ -115,8 +115,7 @@ static void append(struct calls *calls, struct call call)
 	calls->items[calls->count++] = call;
 }
 
-struct calls calls_of_edges(struct pool *pool, const struct sheet *sheet,
-                                   struct call_filter filter)
+struct calls calls_of_edges(struct pool *pool, const struct sheet *sheet, struct call_filter filter)
 {
 	struct calls calls = {0};
 
@@ -139,7 +138,7 @@ static size_t make_key(const struct sheet *sheet, enum call_grouping grouping,
 {
 	size_t size = 0;
 
-	key[size++] = (uint64_t)(grouping == CALLS_BY_LINE ? 0 : call->caller) << 32 | call->callee;
+	key[size++] = (uint64_t)call->caller << 32 | call->callee;
 	if (grouping == CALLS_BY_PAIR)
 		return size;
 	key[size++] = cli_shown_name(sheet->cli, CLI_FILE, detail->source_file);
@@ -212,7 +211,6 @@ static struct calls sum_details(struct pool *pool, const struct sheet *sheet,
                                 enum call_grouping grouping, struct call_filter filter)
 {
 	const struct cg_profile *profile = sheet->graph->profile;
-	const uint32_t inner = CG_REPEATED | (grouping == CALLS_BY_LINE ? CALL_INFLATED : 0);
 	struct calls calls = {0};
 	struct call call = {0};
 	uint64_t key[MOST_KEY_WORDS];
@@ -230,14 +228,14 @@ static struct calls sum_details(struct pool *pool, const struct sheet *sheet,
 		const uint32_t row = cli_need_number(cg_table_add(sums, key));
 		if (row >= calls.count)
 			append(&calls, (struct call){call.caller, call.callee, call.flags, i});
-		call_merge(sheet, inner, &calls.items[row], cg_table_value(sums, row), &call);
+		call_merge(sheet, CG_REPEATED, &calls.items[row], cg_table_value(sums, row), &call);
 	}
 	for (uint32_t row = 0; row < calls.count; row++) {
 		struct call *sum = &calls.items[row];
 
 		sum->costs = cg_table_value(sums, row);
 		sum->flags |= cg_graph_cap(sheet->graph, cg_table_value(sums, row));
-		sum->flags |= grouping == CALLS_BY_LINE ? 0 : inflation(sheet, sum);
+		sum->flags |= inflation(sheet, sum);
 	}
 	return ranked(pool, sheet, calls);
 }

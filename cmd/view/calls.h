@@ -9,7 +9,6 @@
 /* These join the flags of a graph. */
 enum {
 	CALL_INFLATED = 1 << 8, /* repeated so that its cost says nothing: people see only its count */
-	CALL_ESTIMATED = CG_ESTIMATED,
 	CALL_MANY_SITES = 1 << 10
 };
 
@@ -62,8 +61,7 @@ static inline struct cg_identity identity_of(const struct sheet *sheet, uint32_t
 
 enum call_grouping {
 	CALLS_BY_PAIR, /* of caller and callee */
-	CALLS_BY_SITE, /* and by all that the details tell apart */
-	CALLS_BY_LINE  /* by callee and source line, whoever the caller is */
+	CALLS_BY_SITE  /* and by all that the details tell apart */
 };
 
 struct call_filter {
@@ -74,7 +72,8 @@ struct call_filter {
 /* From the profile's details if it has any, and else from the graph's edges, which lack sites. */
 struct calls calls_list(struct pool *pool, const struct sheet *sheet, enum call_grouping grouping,
                         struct call_filter filter);
-struct calls calls_of_edges(struct pool *pool, const struct sheet *sheet, struct call_filter filter);
+struct calls calls_of_edges(struct pool *pool, const struct sheet *sheet,
+                            struct call_filter filter);
 
 struct call call_of_edge(const struct sheet *sheet, uint32_t edge);
 /* False for a detail that is no call, as a jump to a cold part or back is not, folded or not. */
@@ -124,9 +123,5 @@ struct paired_calls calls_around(struct pool *pool, const struct sheet *before,
                                  enum direction direction, bool sites);
 /* AFTER's cost less BEFORE's. A missing or inflated call counts as 0. */
 cg_cost call_change(const struct paired_call *call, size_t event);
-
-/* These leak, and go once cg-annotate has moved. */
-#define calls_of_details(...) calls_list(pool_new(), __VA_ARGS__)
-#define neighbours_of(...) neighbours_new(pool_new(), __VA_ARGS__)
 
 #endif

@@ -29,7 +29,8 @@ struct tree *tree_new(struct pool *pool, const struct tree_request *request)
 	struct tree *tree = pool_allocate(pool, 1, sizeof *tree);
 	struct cg_names *names = request->graphs[AFTER]->profile->names;
 
-	*tree = (struct tree){*request, names, .function_count = cg_function_count(names), .pool = pool};
+	*tree =
+		(struct tree){*request, names, .function_count = cg_function_count(names), .pool = pool};
 	tree->zeros = pool_allocate(pool, request->event_count, sizeof *tree->zeros);
 	if (request->graphs[BEFORE])
 		tree->place_of = pool_allocate(pool, tree->function_count, sizeof *tree->place_of);
@@ -38,7 +39,8 @@ struct tree *tree_new(struct pool *pool, const struct tree_request *request)
 		                                        request->counted[side]};
 
 		if (request->graphs[side])
-			tree->sides[side] = pool_own(pool, cg_tree_new(request->graphs[side], &options), release_tree);
+			tree->sides[side] =
+				pool_own(pool, cg_tree_new(request->graphs[side], &options), release_tree);
 	}
 	return tree;
 }
@@ -117,7 +119,11 @@ struct branches tree_expand(struct pool *pool, struct tree *tree, const struct b
 
 	for (size_t side = 0; side < SIDES; side++)
 		if (branch->sides[side].node != CG_NONE)
-			lists[side] = pool_own(pool, cg_tree_expand(tree->sides[side], (enum cg_direction)branch->direction, &branch->sides[side]), release_branches);
+			lists[side] =
+				pool_own(pool,
+			             cg_tree_expand(tree->sides[side], (enum cg_direction)branch->direction,
+			                            &branch->sides[side]),
+			             release_branches);
 	return pair(pool, tree, branch->direction, lists);
 }
 
@@ -151,7 +157,9 @@ struct branches tree_roots(struct pool *pool, struct tree *tree, enum direction 
 			found += nodes[found] != CG_NONE;
 		}
 		if (tree->sides[side] && (found > 0 || count == 0))
-			lists[side] = pool_own(pool, cg_tree_roots(tree->sides[side], (enum cg_direction)direction, nodes, found), release_branches);
+			lists[side] = pool_own(
+				pool, cg_tree_roots(tree->sides[side], (enum cg_direction)direction, nodes, found),
+				release_branches);
 	}
 	free(nodes);
 	return pair(pool, tree, direction, lists);

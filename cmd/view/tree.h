@@ -41,7 +41,8 @@ struct branches tree_roots(struct pool *pool, struct tree *tree, enum direction 
 /* Any pool will do, as long as the branch's own still exists. */
 struct branches tree_expand(struct pool *pool, struct tree *tree, const struct branch *branch);
 void tree_rank(struct tree *tree, struct branch *items, size_t count);
-/* A name selects f'2 and f.cold with f, whose cost holds theirs. This drops them, and counts the rest. */
+/* A name selects f'2 and f.cold with f, whose cost holds theirs. This drops them, and counts the
+ * rest. */
 size_t tree_drop_inner(struct cg_names *names, cg_function *functions, size_t count);
 
 #endif

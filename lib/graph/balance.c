@@ -41,7 +41,8 @@ static cg_cost find_surplus(const struct group *group, cg_cost *entering)
 	const struct cg_flow *flow = group->flow;
 	cg_cost sum = 0;
 
-	for (const uint32_t *member = group->members; member < group->members + group->count; member++) {
+	for (const uint32_t *member = group->members; member < group->members + group->count;
+	     member++) {
 		group->surplus[*member] = flow->through[*member];
 		for (struct cg_links links = cg_links_of(flow, CG_CALLERS, *member); links.at < links.end;
 		     links.at++) {
@@ -57,11 +58,13 @@ static cg_cost find_surplus(const struct group *group, cg_cost *entering)
 
 static void scale_entries(const struct group *group, struct cg_purse excess)
 {
-	for (const uint32_t *member = group->members; member < group->members + group->count; member++) {
+	for (const uint32_t *member = group->members; member < group->members + group->count;
+	     member++) {
 		for (struct cg_links links = cg_links_of(group->flow, CG_CALLERS, *member);
 		     links.at < links.end; links.at++) {
 			struct cg_link *link = cg_link_at(group->flow, *links.at);
-			const cg_cost cut = is_inside(group->flow, link) ? 0 : cg_take_share(&excess, link->cost);
+			const cg_cost cut =
+				is_inside(group->flow, link) ? 0 : cg_take_share(&excess, link->cost);
 
 			add_cost(group->flow, link, -cut);
 			group->surplus[*member] += cut;
@@ -143,7 +146,8 @@ static void even_out(const struct group *group, cg_cost uncalled)
 	}
 	for (uint32_t i = 0; i < group->count; i++)
 		if (group->surplus[group->members[i]] > 0)
-			make_root(group, group->members[i], cg_take_share(&roots, group->surplus[group->members[i]]));
+			make_root(group, group->members[i],
+			          cg_take_share(&roots, group->surplus[group->members[i]]));
 	if (group->surplus[hub] < 0) {
 		route(group, hub, CG_CALLERS);
 		route(group, hub, CG_CALLEES);

@@ -84,7 +84,8 @@ static bool reach(struct splitter *splitter, cg_function function, cg_symbols ru
 	if (splitter->tangles[function].ahead == 0)
 		return true;
 
-	const uint32_t row = may_add ? cg_table_add(splitter->found, key) : cg_table_find(splitter->found, key);
+	const uint32_t row =
+		may_add ? cg_table_add(splitter->found, key) : cg_table_find(splitter->found, key);
 	if (row == CG_NONE)
 		return !may_add;
 
@@ -151,7 +152,8 @@ static bool find_contexts(struct splitter *splitter)
 		if (link->cost > 0 && splitter->tangles[link->ends[CG_CALLERS]].ahead == 0)
 			done = reach(splitter, link->ends[CG_CALLEES], 0, (double)link->cost);
 	}
-	for (size_t next = 0, steps = 0; done && next < splitter->queue.count && steps < MOST_STEPS; next++) {
+	for (size_t next = 0, steps = 0; done && next < splitter->queue.count && steps < MOST_STEPS;
+	     next++) {
 		struct context *context =
 			cg_table_value(splitter->found, ((uint32_t *)splitter->queue.items)[next]);
 		const struct context before = *context;
@@ -245,8 +247,9 @@ static bool guess_calls(struct splitter *splitter, uint32_t number, const double
 		const struct cg_link *link = cg_link_at(splitter->flow, *links.at);
 
 		if (is_fitted(splitter, link) && is_allowed(splitter, context->running, link))
-			done = guess(splitter, number, nearest(splitter, link->ends[CG_CALLEES], context->running),
-			             *links.at, share * columns[*links.at]);
+			done =
+				guess(splitter, number, nearest(splitter, link->ends[CG_CALLEES], context->running),
+			          *links.at, share * columns[*links.at]);
 	}
 	return done;
 }
@@ -263,14 +266,16 @@ static bool make_guesses(struct splitter *splitter, double *columns)
 		if (splitter->counts[function] == 0)
 			continue;
 		columns[root] = (double)flow->ending[CG_CALLERS][function];
-		columns[column_of(splitter, function, CG_CALLEES)] = (double)flow->ending[CG_CALLEES][function];
+		columns[column_of(splitter, function, CG_CALLEES)] =
+			(double)flow->ending[CG_CALLEES][function];
 		done = guess(splitter, CG_NONE, nearest(splitter, function, 0), root, columns[root]);
 	}
 	for (uint32_t i = 0; done && i < flow->links.count; i++) {
 		const struct cg_link *link = cg_link_at(flow, i);
 		const cg_function caller = link->ends[CG_CALLERS], callee = link->ends[CG_CALLEES];
 
-		columns[is_fitted(splitter, link) ? i : column_of(splitter, caller, CG_CALLEES)] += (double)link->cost;
+		columns[is_fitted(splitter, link) ? i : column_of(splitter, caller, CG_CALLEES)] +=
+			(double)link->cost;
 		if (splitter->counts[caller] == 0 && splitter->counts[callee] > 0 && link->cost > 0)
 			done = guess(splitter, CG_NONE, nearest(splitter, callee, 0), i, columns[i]);
 	}
@@ -295,7 +300,8 @@ static bool carve(const struct splitter *splitter, const struct cg_guess *guess,
                   cg_cost *surplus)
 {
 	struct cg_link *whole = cg_link_at(splitter->flow, guess->column), link = *whole;
-	const cg_cost share = guess->weight < left ? (cg_cost)((double)link.cost * (guess->weight / left)) : link.cost;
+	const cg_cost share =
+		guess->weight < left ? (cg_cost)((double)link.cost * (guess->weight / left)) : link.cost;
 
 	link.cost = share < link.cost ? share : link.cost;
 	link.certain &= splitter->counts[link.ends[CG_CALLERS]] <= 1;
@@ -314,7 +320,8 @@ static bool carve(const struct splitter *splitter, const struct cg_guess *guess,
 static bool link_to_function(const struct splitter *splitter, uint32_t number, cg_cost surplus)
 {
 	const cg_function function = splitter->contexts[number].function;
-	struct cg_link link = {{function, function}, CG_NONE, splitter->counts[function] == 1, cg_magnitude(surplus)};
+	struct cg_link link = {
+		{function, function}, CG_NONE, splitter->counts[function] == 1, cg_magnitude(surplus)};
 
 	link.ends[surplus > 0 ? CG_CALLERS : CG_CALLEES] = splitter->flow->vertex_count + number;
 	return add_link(splitter->flow, link);

@@ -1,9 +1,8 @@
 /*
  * Iterative proportional fitting. A sweep down scales what leaves each context to what arrives, and
- * a sweep up does the reverse. After each function, the columns that it touched get their sums back.
- * The weights only steer an estimate: no count is ever summed in floating point.
+ * a sweep up does the reverse. After each function, the columns that it touched get their sums
+ * back. The weights only steer an estimate: no count is ever summed in floating point.
  */
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "graph/flow.h"
@@ -109,12 +108,10 @@ bool cg_fit(const struct cg_fit *fit)
 	struct fitter fitter = {fit, .sums = cg_allocate(fit->column_count, sizeof *fitter.sums)};
 	const bool done = fitter.sums && index_guesses(&fitter);
 
-	size_t round; double im = 0;
-	for (round = 1; done && (im = sweep_down(&fitter)) > fit->tolerance && round < MOST_ROUNDS &&
+	for (size_t round = 1; done && sweep_down(&fitter) > fit->tolerance && round < MOST_ROUNDS &&
 	                       round * fit->guess_count < MOST_STEPS;
 	     round++)
 		sweep_up(&fitter);
-	if (getenv("DBG")) fprintf(stderr, "contexts %u guesses %u rounds %zu imbalance %.3f%%\n", fit->context_count, fit->guess_count, round, im / fit->tolerance / 100);
 	cg_buckets_free(&fitter.leaving[CG_CALLERS]);
 	cg_buckets_free(&fitter.leaving[CG_CALLEES]);
 	free(fitter.sums);

@@ -134,7 +134,8 @@ static bool follow(struct follower *follower, const cg_cost *starts)
 	for (size_t sweep = 0; allocated && moving && sweep < MOST_SWEEPS; sweep++) {
 		moving = false;
 		for (uint32_t i = 0; i < count; i++)
-			moving |= pass_on(follower, order[follower->direction == CG_CALLERS ? i : count - 1 - i]);
+			moving |=
+				pass_on(follower, order[follower->direction == CG_CALLERS ? i : count - 1 - i]);
 	}
 	free(order);
 	return allocated;
@@ -192,7 +193,8 @@ static bool copy_costs(struct cg_flow *flow)
 		return false;
 	for (cg_function function = 0; function < profile->function_count; function++) {
 		if (builder->node_of[function] != CG_NONE)
-			flow->ending[CG_CALLEES][function] = profile->self[function * builder->events + flow->event];
+			flow->ending[CG_CALLEES][function] =
+				profile->self[function * builder->events + flow->event];
 		flow->has_negatives |= flow->ending[CG_CALLEES][function] < 0;
 	}
 	for (uint32_t i = 0; i < profile->arc_count; i++) {

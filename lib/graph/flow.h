@@ -23,7 +23,7 @@ static inline enum cg_direction cg_opposite(enum cg_direction direction)
 struct cg_link {
 	uint32_t ends[CG_DIRECTIONS]; /* the vertex that it leads to in each direction */
 	uint32_t arc;                 /* the profile's; CG_NONE between two vertices of one function */
-	bool certain; /* no guess went into it: at most its cost was scaled down */
+	bool certain;                 /* no guess went into it: at most its cost was scaled down */
 	cg_cost cost;
 };
 

@@ -19,8 +19,8 @@ void cg_buckets_free(struct cg_buckets *buckets);
 
 /* Strongly connected components. Each has a higher number than those that it links to. */
 struct cg_components {
-	uint32_t *of;   /* for each vertex */
-	uint32_t *size; /* for each component */
+	uint32_t *of;       /* for each vertex */
+	uint32_t *size;     /* for each component */
 	uint32_t *finished; /* if the caller gives room: the vertices, as the search left them */
 };
 

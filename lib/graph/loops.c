@@ -35,7 +35,8 @@ static bool may_drain(const struct drain *drain, const struct cg_link *link)
 
 	return link->cost > drain->least && drain->states[callee] != DONE &&
 	       (!flow->builder->marked ||
-	        flow->builder->traits[cg_function_at(flow, callee)] & CG_REENTRY || link->arc == CG_NONE);
+	        flow->builder->traits[cg_function_at(flow, callee)] & CG_REENTRY ||
+	        link->arc == CG_NONE);
 }
 
 /* Drains the loop from `start` to the end of the path, and backs up to its first empty link. */
@@ -45,7 +46,8 @@ static void drain_loop(struct drain *drain, uint32_t start)
 
 	while (drain->path[first] != start) {
 		first--;
-		if (link_from(drain, drain->path[first])->cost <= link_from(drain, drain->path[narrowest])->cost)
+		if (link_from(drain, drain->path[first])->cost <=
+		    link_from(drain, drain->path[narrowest])->cost)
 			narrowest = first;
 	}
 

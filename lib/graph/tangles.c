@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "graph/flow.h"
-#include "sum/fold.h"
 
 enum {
 	MOST_TRIED = 512,
@@ -30,7 +29,7 @@ struct finder {
 	struct visit {
 		double pending, arrived;
 		bool queued;
-	} *visits;
+	} * visits;
 	uint32_t *queue, *seen;
 	size_t first, end, seen_count;
 };
@@ -52,7 +51,8 @@ static bool number_symbols(struct finder *finder)
 		struct cg_identity identity = cg_function_identity(profile->names, function);
 		const struct cg_text name = cg_name_text(profile->names, identity.name);
 
-		identity.name = cg_name_start(profile->names, identity.name, cg_symbol(name).size);
+		if (cg_symbol(name).size < name.size)
+			identity.name = cg_name_add(profile->names, cg_symbol(name));
 		finder->symbol_of[function] = cg_table_add(symbols, &identity);
 		done = identity.name != CG_NONE && finder->symbol_of[function] != CG_NONE;
 	}
@@ -75,7 +75,8 @@ static bool link_symbols(struct finder *finder)
 	bool done = symbols && cg_bucket(&calls, finder->symbol_count, symbols, count);
 	for (uint32_t at = 0; done && at < count; at++)
 		symbols[at] = finder->symbol_of[cg_link_at(flow, calls.items[at])->ends[CG_CALLEES]];
-	done = done && cg_find_components(&finder->components, finder->symbol_count, calls.first, symbols);
+	done =
+		done && cg_find_components(&finder->components, finder->symbol_count, calls.first, symbols);
 	cg_buckets_free(&calls);
 	free(symbols);
 	return done;
@@ -108,7 +109,8 @@ static double pass_up(struct finder *finder, const struct candidate *candidate,
 		const cg_function caller = link->ends[CG_CALLERS];
 		const double part = share * (double)link->cost;
 
-		if (part == 0 || component_of[finder->symbol_of[caller]] != component_of[candidate->symbol]) {
+		if (part == 0 ||
+		    component_of[finder->symbol_of[caller]] != component_of[candidate->symbol]) {
 			*escaped += part;
 			continue;
 		}

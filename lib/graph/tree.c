@@ -15,13 +15,14 @@ struct cg_branch_part {
 	uint32_t vertex;
 	uint32_t branch; /* in its list */
 	uint16_t event;  /* in the tree's rows */
-	bool certain; /* no guess led here */
-	bool outermost; /* a root: it is all that enters the vertex from outside its node */
+	bool certain;    /* no guess led here */
+	bool outermost;  /* a root: it is all that enters the vertex from outside its node */
 };
 
 struct layer {
 	struct cg_flow flow;
-	cg_cost *starts[CG_DIRECTIONS]; /* by link: where its units lie at the vertex that it leads to */
+	cg_cost
+		*starts[CG_DIRECTIONS]; /* by link: where its units lie at the vertex that it leads to */
 };
 
 struct cg_tree {
@@ -156,9 +157,9 @@ static struct block *end_list(struct cg_tree *tree)
 	const struct cg_branch_part *made = tree->parts.items;
 	const size_t count = tree->branches.count, events = tree->events;
 	struct block *block = tree->failed ? NULL
-	                        : malloc(sizeof *block + count * sizeof(struct cg_branch) +
-	                                 (count + 1) * events * sizeof(cg_cost) +
-	                                 tree->parts.count * sizeof *made);
+	                                   : malloc(sizeof *block + count * sizeof(struct cg_branch) +
+	                                            (count + 1) * events * sizeof(cg_cost) +
+	                                            tree->parts.count * sizeof *made);
 
 	if (!block)
 		return NULL;
@@ -222,7 +223,8 @@ static void count_calls(struct cg_tree *tree, struct cg_branch *branch, uint32_t
 		branch->calls += !counted + (calls > 1 ? cg_scale(calls - 1, cost, recorded) : 0);
 }
 
-static void follow_link(struct cg_tree *tree, const struct cg_link *link, struct cg_branch_part part)
+static void follow_link(struct cg_tree *tree, const struct cg_link *link,
+                        struct cg_branch_part part)
 {
 	const struct cg_flow *flow = &tree->layers[part.event].flow;
 
@@ -261,10 +263,10 @@ static void split(struct cg_tree *tree, struct cg_branch_part part)
 			continue;
 		left -= size;
 		follow_link(tree, link,
-		            (struct cg_branch_part){
-						layer->starts[tree->direction][*links.at] + from, size,
-						link->ends[tree->direction], .event = part.event,
-						part.certain && link->certain && (whole || (up && link->cost == through))});
+		            (struct cg_branch_part){layer->starts[tree->direction][*links.at] + from, size,
+		                                    link->ends[tree->direction], .event = part.event,
+		                                    part.certain && link->certain &&
+		                                        (whole || (up && link->cost == through))});
 	}
 	tree->own[part.event] += left;
 }
@@ -300,12 +302,14 @@ static void add_all_roots(struct cg_tree *tree, uint16_t event)
 	for (uint32_t vertex = 0; vertex < flow->vertex_count; vertex++) {
 		const cg_function function = cg_function_at(flow, vertex);
 		const cg_cost cost = flow->ending[cg_opposite(tree->direction)][vertex];
-		const bool listed = up ? builder->profile->presence[function] & CG_HAS_SELF
-		                       : !(builder->traits[function] & (CG_CALLED_FROM_INSIDE | CG_CALLED_FROM_OUTSIDE));
+		const bool listed =
+			up ? builder->profile->presence[function] & CG_HAS_SELF
+			   : !(builder->traits[function] & (CG_CALLED_FROM_INSIDE | CG_CALLED_FROM_OUTSIDE));
 
 		if (builder->node_of[function] != CG_NONE && (cost != 0 || (listed && vertex == function)))
-			add_root(tree, (struct cg_branch_part){0, cost, vertex, .event = event,
-			                                       up || !cg_on_cycle(&builder->components, function)});
+			add_root(tree,
+			         (struct cg_branch_part){0, cost, vertex, .event = event,
+			                                 up || !cg_on_cycle(&builder->components, function)});
 	}
 }
 
@@ -315,7 +319,8 @@ static void add_entry(struct cg_tree *tree, uint16_t event, uint32_t vertex)
 	const bool certain = !(tree->builder->nodes[cg_node_at(flow, vertex)].flags & CG_IN_CYCLE);
 	cg_cost cost = flow->ending[CG_CALLERS][vertex];
 
-	for (struct cg_links links = cg_links_of(flow, CG_CALLERS, vertex); links.at < links.end; links.at++)
+	for (struct cg_links links = cg_links_of(flow, CG_CALLERS, vertex); links.at < links.end;
+	     links.at++)
 		if (tree->builder->graph.stacks_known || !stays_in_node(flow, cg_link_at(flow, *links.at)))
 			cost += cg_link_at(flow, *links.at)->cost;
 	if (cost != 0 || vertex < tree->builder->profile->function_count)
@@ -328,7 +333,8 @@ static void add_entries(struct cg_tree *tree, uint16_t event, uint32_t node)
 	const struct cg_builder *builder = tree->builder;
 	const struct cg_buckets *contexts = &tree->layers[event].flow.contexts_of;
 
-	for (uint32_t member = builder->members.first[node]; member < builder->members.first[node + 1]; member++) {
+	for (uint32_t member = builder->members.first[node]; member < builder->members.first[node + 1];
+	     member++) {
 		const cg_function function = builder->members.items[member];
 
 		if (!(builder->traits[function] & CG_ENTRY))
@@ -341,7 +347,8 @@ static void add_entries(struct cg_tree *tree, uint16_t event, uint32_t node)
 }
 
 /* The cost that reaches each of the nodes before any other of them. */
-static void add_first_visits(struct cg_tree *tree, uint16_t event, const uint32_t *nodes, uint32_t count)
+static void add_first_visits(struct cg_tree *tree, uint16_t event, const uint32_t *nodes,
+                             uint32_t count)
 {
 	const struct cg_flow *flow = &tree->layers[event].flow;
 	bool *chosen = cg_allocate(tree->builder->graph.node_count, sizeof *chosen);
@@ -353,7 +360,8 @@ static void add_first_visits(struct cg_tree *tree, uint16_t event, const uint32_
 	tree->failed |= !costs;
 	for (uint32_t vertex = 0; costs && vertex < flow->vertex_count; vertex++)
 		if (costs[vertex] != 0 && chosen[cg_node_at(flow, vertex)])
-			add_root(tree, (struct cg_branch_part){0, costs[vertex], vertex, .event = event, tree->builder->graph.stacks_known});
+			add_root(tree, (struct cg_branch_part){0, costs[vertex], vertex, .event = event,
+			                                       tree->builder->graph.stacks_known});
 	free(chosen);
 	free(costs);
 }
@@ -367,6 +375,19 @@ static bool may_nest(const struct cg_builder *builder, const uint32_t *nodes, ui
 		                   members->items[members->first[nodes[i]]]))
 			return true;
 	return false;
+}
+
+/* A root that should be all of its node is an estimate if the graph has another figure. */
+static void check_root(const struct cg_tree *tree, struct cg_branch *root, bool chosen)
+{
+	const struct cg_graph *graph = &tree->builder->graph;
+	const cg_cost *inclusive =
+		graph->inclusive + root->node * tree->builder->events + tree->layers[0].flow.event;
+	const bool uncalled = graph->first_in[root->node] == graph->first_in[root->node + 1];
+
+	if ((chosen || (uncalled && tree->direction == CG_CALLEES)) && !graph->profile->stacks &&
+	    memcmp(root->costs, inclusive, tree->events * sizeof *inclusive) != 0)
+		root->flags |= CG_ESTIMATED;
 }
 
 struct cg_branches *cg_tree_roots(struct cg_tree *tree, enum cg_direction direction,
@@ -383,5 +404,9 @@ struct cg_branches *cg_tree_roots(struct cg_tree *tree, enum cg_direction direct
 		for (uint32_t i = 0; !nested && i < count; i++)
 			add_entries(tree, event, nodes[i]);
 	}
-	return (struct cg_branches *)end_list(tree);
+
+	struct block *roots = end_list(tree);
+	for (uint32_t i = 0; roots && i < roots->list.count; i++)
+		check_root(tree, &roots->items[i], count > 0);
+	return (struct cg_branches *)roots;
 }
