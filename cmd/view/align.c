@@ -9,7 +9,7 @@ struct place {
 };
 
 struct sum {
-	uint32_t flags;
+	uint32_t flags, first_detail;
 	bool has_outermost;
 	cg_cost calls, costs[];
 };
@@ -88,9 +88,9 @@ struct aligned_file *alignment_find(const struct alignment *alignment, cg_name n
 /* One side */
 
 /* As on an edge, calls that re-enter count, but cost nothing beside calls that do not. */
-static void add_detail(const struct cg_graph *graph, struct cg_table *sums,
-                       const struct cg_record *detail)
+static void add_detail(const struct cg_graph *graph, struct cg_table *sums, uint32_t index)
 {
+	const struct cg_record record = cg_profile_detail(graph->profile, index), *detail = &record;
 	const size_t events = graph->profile->event_count;
 	const struct cg_arc arc = {detail->function, detail->target};
 	struct place place = {detail->position[CG_LINE],
@@ -104,7 +104,10 @@ static void add_detail(const struct cg_graph *graph, struct cg_table *sums,
 		reenters = cg_graph_reenters(graph, arc);
 	}
 
+	const uint32_t known = cg_table_count(sums);
 	struct sum *sum = cg_table_value(sums, cli_need_number(cg_table_add(sums, &place)));
+	if (cg_table_count(sums) > known)
+		sum->first_detail = index;
 	for (size_t event = 0; !reenters && !sum->has_outermost && event < events; event++)
 		sum->costs[event] = 0;
 	sum->has_outermost |= !reenters;
@@ -142,11 +145,8 @@ static struct placed_sum *sorted_sums(const struct aligner *aligner, size_t side
 	               sizeof(struct sum) + graph->profile->event_count * sizeof(cg_cost));
 
 	for (uint32_t i = aligner->first_detail[side][name]; i != CG_NONE;
-	     i = aligner->next_detail[side][i]) {
-		const struct cg_record detail = cg_profile_detail(graph->profile, i);
-
-		add_detail(graph, sums, &detail);
-	}
+	     i = aligner->next_detail[side][i])
+		add_detail(graph, sums, i);
 	*count = cg_table_count(sums);
 
 	struct placed_sum *sorted = cli_allocate(*count, sizeof *sorted);
@@ -189,6 +189,8 @@ static struct side_lines lines_of(const struct aligner *aligner, size_t side, cg
 		const struct place *place = &sums[i].place;
 
 		parts[i] = (struct line_part){place->function, place->callee, sums[i].sum->flags};
+		parts[i].detail[side] = sums[i].sum->first_detail;
+		parts[i].detail[!side] = CG_NONE;
 		parts[i].calls[side] = sums[i].sum->calls;
 		parts[i].costs[side] = sums[i].sum->costs;
 		parts[i].costs[!side] = aligner->zeros;
@@ -228,6 +230,7 @@ static void join_lines(struct pool *pool, struct aligned_line *after,
 		if (order != 0)
 			continue;
 		part->flags |= old->flags;
+		part->detail[BEFORE] = old->detail[BEFORE];
 		part->calls[BEFORE] = old->calls[BEFORE];
 		part->costs[BEFORE] = old++->costs[BEFORE];
 	}
@@ -304,4 +307,28 @@ const struct aligned_file *align_file(struct alignment *alignment, struct aligne
 	free(sides[AFTER].lines);
 	pool_free(scratch);
 	return file;
+}
+
+static bool holds_wanted(const struct aligner *aligner, size_t side, cg_name name,
+                         const bool *wanted)
+{
+	const struct cg_graph *graph = aligner->graphs[side];
+
+	for (uint32_t i = name == CG_NONE ? CG_NONE : aligner->first_detail[side][name]; i != CG_NONE;
+	     i = aligner->next_detail[side][i])
+		if (wanted[graph->nodes[graph->node_of[cg_profile_detail(graph->profile, i).function]]
+		               .function])
+			return true;
+	return false;
+}
+
+void align_functions(struct alignment *alignment, const bool *wanted)
+{
+	const struct aligner *aligner = (const struct aligner *)alignment;
+
+	for (struct aligned_file *file = alignment->files;
+	     file < alignment->files + alignment->file_count; file++)
+		if (!file->is_aligned && (holds_wanted(aligner, AFTER, file->names[AFTER], wanted) ||
+		                          holds_wanted(aligner, BEFORE, file->names[BEFORE], wanted)))
+			align_file(alignment, file);
 }

@@ -18,6 +18,7 @@ enum {
 struct line_part {
 	cg_function function, callee; /* as shown; the callee is CG_NONE for a self cost */
 	uint32_t flags;               /* the graph's CG_REPEATED, CG_WRAPPED and CG_CAPPED */
+	uint32_t detail[SIDES]; /* its first on that side, or CG_NONE: they follow the code's order */
 	cg_cost calls[SIDES];
 	const cg_cost *costs[SIDES]; /* for each event; zeros on a side that lacks it */
 };
@@ -57,5 +58,7 @@ struct alignment *alignment_new(struct pool *pool, struct cli *cli, const struct
 struct aligned_file *alignment_find(const struct alignment *alignment, cg_name name);
 /* Fills in the file's lines, the first time, and returns it. Accepts NULL. */
 const struct aligned_file *align_file(struct alignment *alignment, struct aligned_file *file);
+/* Does that for each file that has code of a function that is `wanted`, by cg_function. */
+void align_functions(struct alignment *alignment, const bool *wanted);
 
 #endif

@@ -1,324 +1,242 @@
 /*
- * Shares out a change in cost, from callers down to callees, a cycle or single function at a time.
+ * Shares out a change in cost, from callers down to callees.
  *
- * Some of its change is already accounted for above, as by a caller that calls it more often. The
- * rest is news, and lies in its pieces. News in a self cost is blamed there. News in calls is
- * blamed on them if their number changed, and is otherwise left for the callee to explain. Calls
- * within a cycle have no cost that can be added up, so they answer for the cost of the activations
- * that they add.
+ * A function costs the sum of its terms: its self cost, and its calls to each callee. Each term
+ * starts with its own change as its blame, and then:
+ *  1. What the function's callers already explain, as by calling it more often, is taken off.
+ *  2. A call keeps the cost of the extra calls that it makes, and passes the rest to the callee.
+ *  3. A self cost keeps what is left.
+ * A cycle is taken as one function. The calls within it have no costs that add up, so they get the
+ * cost of the activations that they add.
+ *
+ * Say main calls f 20 times in place of 10, and f's own cost goes from 5 to 8 a call: 50 to 160.
+ * main -> f keeps 10 * 8 = 80 of the 110. That is taken off f's self cost, which keeps 30.
  */
 #include <stdlib.h>
 
 #include "compare/estimate.h"
 #include "compare/overlay.h"
 
-/* In a cycle, a count that roughly follows its caller's weighs this many times less. */
-enum { FOLLOWER_DISCOUNT = 8 };
+/* Costs climb a cycle one call at a time. Few chains are longer, and a limit keeps time linear. */
+enum { LONGEST_CHAIN = 16 };
 
-struct inflow {
-	cg_cost accounted; /* by changes above */
-	cg_cost doubt;     /* their size, without signs */
+/* What the callers of a component explain of its change. */
+struct explained {
+	cg_cost sum, size; /* with and without signs */
 };
 
-enum evidence { UNSEEN, STEADY, DRIFTED };
-
-/* A piece of the component in hand. Until it is handed down, its blame holds its news. */
-struct entry {
-	struct cg_piece *piece;
-	bool inner; /* a call that stays in the component */
+struct activations {
+	cg_cost added;        /* by the calls that changed in the same direction as their number */
+	cg_cost cost, coming; /* of those added, in this step of the climb and in the next */
 };
 
-struct judge {
+struct blamer {
 	struct cg_overlay *overlay;
-	struct inflow *inflows; /* by component */
-	uint8_t *evidence;      /* by vertex: did it cost the same for callers that did not change? */
-	struct cg_array list;
-	struct entry *entries, *end;
+	struct explained *explained;     /* by component */
+	struct activations *activations; /* by vertex */
+	/* The terms of the component in hand that changed: from `inner` on, the calls within it. */
+	struct cg_term **terms, **inner, **end;
 };
 
-/* Pieces */
-
-static cg_cost cost_of(const struct cg_overlay *overlay, const struct cg_piece *piece, size_t side)
+static bool is_inner(const struct cg_overlay *overlay, const struct cg_term *term)
 {
-	const cg_cost *costs = cg_piece_costs(overlay, piece, side);
+	const uint32_t *component_of = overlay->components.of;
 
-	return costs && !(cg_piece_flags(overlay, piece) & CG_WRAPPED) ? costs[overlay->event] : 0;
+	return term->callee != CG_NONE && component_of[term->callee] == component_of[term->caller];
 }
 
-static cg_cost change_of(const struct cg_overlay *overlay, const struct cg_piece *piece)
+/* Whether the term's calls changed in the same direction as all calls to its callee. */
+static bool adds_activations(const struct cg_overlay *overlay, const struct cg_term *term)
 {
-	return cost_of(overlay, piece, AFTER) - cost_of(overlay, piece, BEFORE);
+	const cg_cost added = term->callee == CG_NONE ? 0 : cg_added_calls(overlay, term);
+
+	return added != 0 && sign(added) == sign(cg_vertex_calls(overlay, term->callee, AFTER) -
+	                                         cg_vertex_calls(overlay, term->callee, BEFORE));
 }
 
-/*
- * The part of a change in one of the vertex's figures that comes of its being called more or less
- * often. Calls are not all alike, so anything up to twice the proportion passes for that.
- */
-static cg_cost by_volume(const struct cg_overlay *overlay, uint32_t vertex, cg_cost before,
-                         cg_cost after)
+static void gather(struct blamer *blamer, uint32_t component, bool inner)
 {
-	const cg_cost calls_before = cg_vertex_calls(overlay, vertex, BEFORE);
-	const cg_cost calls_after = cg_vertex_calls(overlay, vertex, AFTER);
-	const cg_cost change = after - before;
-
-	if (calls_before == calls_after)
-		return 0;
-	if (calls_before == 0)
-		return change;
-
-	const cg_cost expected = scaled(before, calls_after - calls_before, calls_before);
-	if (sign(change) != sign(expected))
-		return 0;
-	return cg_magnitude(change) <= 2 * cg_magnitude(expected) ? change : expected;
-}
-
-/* The cost, at `cost` for `calls`, of the calls beyond those that the caller's own count brings. */
-static cg_cost cost_of_excess(const struct cg_overlay *overlay, const struct cg_piece *piece,
-                              cg_cost cost, cg_cost calls)
-{
-	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
-	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
-	const cg_cost excess =
-		scaled(cost, after, calls) - scaled(scaled(cost, before, calls),
-	                                        cg_vertex_calls(overlay, piece->caller, AFTER),
-	                                        cg_vertex_calls(overlay, piece->caller, BEFORE));
-
-	return sign(excess) == sign(after - before) ? excess : 0;
-}
-
-static bool keeps_rate(const struct cg_overlay *overlay, const struct cg_piece *piece)
-{
-	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
-	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
-
-	return before == after ||
-	       after == scaled(before, cg_vertex_calls(overlay, piece->caller, AFTER),
-	                       cg_vertex_calls(overlay, piece->caller, BEFORE));
-}
-
-/* How much of the news in a call that leaves the component is down to the number of calls. */
-static cg_cost claim(const struct judge *judge, const struct cg_piece *piece, cg_cost news)
-{
-	const struct cg_overlay *overlay = judge->overlay;
-
-	if (cg_is_new_or_gone(piece))
-		return news;
-	if (keeps_rate(overlay, piece))
-		return 0;
-
-	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
-	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
-	const cg_cost excess = cost_of_excess(overlay, piece, cost_of(overlay, piece, BEFORE), before);
-	const enum evidence callee = judge->evidence[piece->callee];
-	const bool agrees = sign(excess) == sign(news);
-	const bool is_sweeping = after >= 2 * before || before >= 2 * after;
-
-	if (callee == STEADY || (is_sweeping && (callee == UNSEEN || !agrees)))
-		return news;
-	if (agrees && 2 * cg_magnitude(news) <= 3 * cg_magnitude(excess))
-		return news;
-	return excess;
-}
-
-/* How strongly a call within a cycle is suspected of making more activations, or fewer. */
-static cg_cost suspicion(const struct cg_overlay *overlay, const struct cg_piece *piece)
-{
-	const cg_cost before = cg_piece_calls(overlay, piece, BEFORE);
-	const cg_cost after = cg_piece_calls(overlay, piece, AFTER);
-	const size_t side = after > before ? AFTER : BEFORE;
-
-	if (before == after)
-		return 0;
-
-	const cg_cost calls = cg_piece_flags(overlay, piece) & CG_REPEATED
-	                          ? cg_vertex_calls(overlay, piece->callee, side)
-	                          : cg_piece_calls(overlay, piece, side);
-	const cg_cost excess = cost_of_excess(overlay, piece, cost_of(overlay, piece, side), calls);
-	if (by_volume(overlay, piece->caller, before, after) != after - before)
-		return excess;
-	if (cg_vertex_calls(overlay, piece->caller, BEFORE) == 0 ||
-	    cg_vertex_calls(overlay, piece->caller, AFTER) == 0)
-		return 0;
-	return excess / FOLLOWER_DISCOUNT + sign(after - before);
-}
-
-/* Components */
-
-static bool gather(struct judge *judge, uint32_t component)
-{
-	struct cg_overlay *overlay = judge->overlay;
+	const struct cg_overlay *overlay = blamer->overlay;
 	const struct cg_buckets *members = &overlay->members;
-	size_t count = 0;
 
 	for (uint32_t at = members->first[component]; at < members->first[component + 1]; at++) {
-		const uint32_t *first = &overlay->first_piece[members->items[at]];
+		const uint32_t *first = &overlay->first_term[members->items[at]];
 
-		if (!cg_array_extend(&judge->list, count + first[1] - first[0], sizeof(struct entry)))
-			return false;
-		for (struct cg_piece *piece = overlay->pieces + first[0];
-		     piece < overlay->pieces + first[1]; piece++)
-			((struct entry *)judge->list.items)[count++] = (struct entry){
-				piece,
-				piece->callee != CG_NONE && overlay->components.of[piece->callee] == component,
-			};
+		for (struct cg_term *term = overlay->terms + first[0]; term < overlay->terms + first[1];
+		     term++)
+			if (is_inner(overlay, term) == inner &&
+			    (inner ? adds_activations(overlay, term) : cg_term_change(overlay, term) != 0))
+				*blamer->end++ = term;
 	}
-	judge->entries = judge->list.items;
-	judge->end = judge->entries + count;
-	return true;
 }
 
-/* Takes what the members' call counts explain out of the news, and returns its sum. */
-static cg_cost find_news(struct judge *judge)
-{
-	cg_cost volume = 0;
+/* Step 1 */
 
-	for (struct entry *entry = judge->entries; entry < judge->end; entry++) {
-		if (entry->inner)
+/* Takes off each term what comes of its function's call count. Returns the change in all. */
+static cg_cost start_blame(struct blamer *blamer)
+{
+	const struct cg_overlay *overlay = blamer->overlay;
+	cg_cost change = 0;
+
+	for (struct cg_term **at = blamer->terms; at < blamer->inner; at++) {
+		struct cg_term *term = *at;
+		const cg_cost before = cg_term_cost(overlay, term, BEFORE);
+		const cg_cost after = cg_term_cost(overlay, term, AFTER);
+		const cg_cost part = by_count(before, after, cg_vertex_calls(overlay, term->caller, BEFORE),
+		                              cg_vertex_calls(overlay, term->caller, AFTER));
+
+		term->blame = after - before - part;
+		blamer->activations[term->caller].coming += part;
+		change += after - before;
+	}
+	return change;
+}
+
+/* Each call within a cycle keeps the share of its extra calls, and hands the rest to its caller. */
+static void climb_once(struct blamer *blamer)
+{
+	struct activations *activations = blamer->activations;
+
+	for (struct cg_term **at = blamer->inner; at < blamer->end; at++)
+		activations[(*at)->callee].cost = activations[(*at)->callee].coming;
+	for (struct cg_term **at = blamer->inner; at < blamer->end; at++)
+		activations[(*at)->callee].coming = 0;
+	for (struct cg_term **at = blamer->inner; at < blamer->end; at++) {
+		struct cg_term *term = *at;
+		const struct activations *callee = &activations[term->callee];
+
+		if (callee->cost == 0)
 			continue;
 
-		const cg_cost part = by_volume(judge->overlay, entry->piece->caller,
-		                               cost_of(judge->overlay, entry->piece, BEFORE),
-		                               cost_of(judge->overlay, entry->piece, AFTER));
-		entry->piece->blame = change_of(judge->overlay, entry->piece) - part;
-		volume += part;
+		const cg_cost added = cg_added_calls(blamer->overlay, term);
+		const cg_cost share = scaled(callee->cost, added, callee->added);
+		const cg_cost kept = scaled(share, cg_extra_calls(blamer->overlay, term), added);
+
+		term->blame += kept;
+		activations[term->caller].coming += share - kept;
 	}
-	return volume;
 }
 
-/* Has the calls within a cycle answer for `unaccounted`, and returns what they cannot. */
-static cg_cost charge_inner_calls(struct judge *judge, cg_cost unaccounted)
+/* Deep recursion hands most of its cost round and round, so the rest goes as the first part did. */
+static void blame_inner_calls(struct blamer *blamer, cg_cost unexplained)
+{
+	struct tally kept = {0};
+	cg_cost climbing = 0;
+
+	for (size_t step = 0; step < LONGEST_CHAIN; step++)
+		climb_once(blamer);
+	for (struct cg_term **at = blamer->terms; at < blamer->end; at++) {
+		unexplained -= (*at)->blame;
+		if (at < blamer->inner)
+			continue;
+		count_in(&kept, (*at)->blame);
+		climbing += blamer->activations[(*at)->callee].coming;
+		blamer->activations[(*at)->callee].coming = 0;
+	}
+	climbing = within(climbing, unexplained);
+	for (struct cg_term **at = blamer->inner; at < blamer->end; at++)
+		if (sign((*at)->blame) == sign(climbing))
+			(*at)->blame += scaled(climbing, cg_magnitude((*at)->blame), of_sign(kept, climbing));
+}
+
+/* How far a blame can move in the direction of `shift`, and stay from 0 to its term's change. */
+static cg_cost room_of(const struct blamer *blamer, struct cg_term **at, cg_cost shift)
+{
+	const cg_cost bound = at < blamer->inner ? cg_term_change(blamer->overlay, *at) : (*at)->blame;
+
+	return sign(bound) == sign(shift) ? bound - (*at)->blame : -(*at)->blame;
+}
+
+/* Call counts gave a guess. The callers' exact costs say what the blames must add up to. */
+static void fit(struct blamer *blamer, cg_cost unexplained)
+{
+	cg_cost shift = unexplained, room = 0;
+
+	for (struct cg_term **at = blamer->terms; at < blamer->end; at++)
+		shift -= (*at)->blame;
+	for (struct cg_term **at = blamer->terms; shift != 0 && at < blamer->end; at++)
+		room += room_of(blamer, at, shift);
+	for (struct cg_term **at = blamer->terms; room != 0 && at < blamer->end; at++)
+		(*at)->blame += scaled(room_of(blamer, at, shift), within(shift, room), room);
+}
+
+/* Added calls may take other paths than the old ones, which raises some terms and lowers others. */
+static void cancel_mix(struct blamer *blamer, cg_cost most)
 {
 	struct tally tally = {0};
 
-	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
-		if (entry->inner)
-			count_in(&tally, entry->piece->blame = suspicion(judge->overlay, entry->piece));
+	for (struct cg_term **at = blamer->terms; at < blamer->end; at++)
+		count_in(&tally, (*at)->blame);
+	for (struct cg_term **at = blamer->terms; at < blamer->end; at++)
+		(*at)->blame -= cancelled(tally, most, (*at)->blame);
+}
 
-	const cg_cost direction = unaccounted < 0 ? -1 : 1;
-	const cg_cost along = of_sign(tally, direction);
-	const cg_cost against = least(along, of_sign(tally, -direction));
-	for (struct entry *entry = judge->entries; entry < judge->end; entry++) {
-		if (!entry->inner)
-			continue;
-		entry->piece->blame =
-			sign(entry->piece->blame) == direction
-				? scaled(entry->piece->blame, cg_magnitude(unaccounted) + against, along)
-				: scaled(entry->piece->blame, against, of_sign(tally, -direction));
+/* Step 2 */
+
+static void pass_down(struct blamer *blamer, struct cg_term *call)
+{
+	const struct cg_overlay *overlay = blamer->overlay;
+	struct explained *callee = &blamer->explained[overlay->components.of[call->callee]];
+
+	if (!cg_is_new_or_gone(call)) {
+		const cg_cost extra =
+			priced(cg_extra_calls(overlay, call), cg_term_cost(overlay, call, BEFORE),
+		           cg_term_cost(overlay, call, AFTER), cg_term_calls(overlay, call, BEFORE),
+		           cg_term_calls(overlay, call, AFTER));
+
+		call->passed = call->blame - within(extra, call->blame);
+		call->blame -= call->passed;
 	}
-	return along > 0 ? 0 : unaccounted;
+	callee->sum += cg_term_change(overlay, call) - call->passed;
+	callee->size += cg_magnitude(cg_term_change(overlay, call) - call->passed);
 }
 
-static cg_cost weight(const struct judge *judge, const struct entry *entry, bool by_change)
+/* Outside the root only the calls to it are to blame. All else counts as explained. */
+static void blame_component(struct blamer *blamer, uint32_t component)
 {
-	if (entry->inner)
-		return 0;
-	return by_change ? cg_magnitude(change_of(judge->overlay, entry->piece) - entry->piece->blame)
-	                 : cg_magnitude(cost_of(judge->overlay, entry->piece, BEFORE)) +
-	                       cg_magnitude(cost_of(judge->overlay, entry->piece, AFTER));
-}
-
-/* Mends the guess from call counts with what the callers really saw. */
-static void spread(struct judge *judge, cg_cost unaccounted)
-{
-	cg_cost changes = 0, costs = 0;
-
-	for (const struct entry *entry = judge->entries; entry < judge->end; entry++) {
-		changes += weight(judge, entry, true);
-		costs += weight(judge, entry, false);
-	}
-	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
-		if (!entry->inner && costs > 0)
-			entry->piece->blame += scaled(unaccounted, weight(judge, entry, changes > 0),
-			                              changes > 0 ? changes : costs);
-}
-
-/* New calls need not be like the old ones. So far as they could, they are why the mix changed. */
-static void discount(struct judge *judge, cg_cost doubt)
-{
-	struct tally tally = {0};
-
-	for (const struct entry *entry = judge->entries; entry < judge->end; entry++)
-		count_in(&tally, entry->piece->blame);
-	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
-		if (entry->piece->blame != 0)
-			entry->piece->blame -= cancelled(tally, doubt, entry->piece->blame);
-}
-
-static void hand_down(struct judge *judge, struct cg_piece *call)
-{
-	struct inflow *inflow = &judge->inflows[judge->overlay->components.of[call->callee]];
-	const cg_cost news = call->blame;
-
-	call->blame = news == 0 ? 0 : claim(judge, call, news);
-
-	const cg_cost accounted = change_of(judge->overlay, call) - news + call->blame;
-	inflow->accounted += accounted;
-	inflow->doubt += cg_magnitude(accounted);
-}
-
-static void judge_component(struct judge *judge, uint32_t component)
-{
-	const struct cg_overlay *overlay = judge->overlay;
-	const struct inflow inflow = judge->inflows[component];
+	const struct cg_overlay *overlay = blamer->overlay;
 	const uint32_t member = overlay->members.items[overlay->members.first[component]];
 
+	blamer->end = blamer->terms;
+	gather(blamer, component, false);
+	blamer->inner = blamer->end;
 	if (overlay->vertices[member].in_scope) {
-		const cg_cost rest = charge_inner_calls(judge, find_news(judge) - inflow.accounted);
+		const cg_cost unexplained = start_blame(blamer) - blamer->explained[component].sum;
 
-		if (rest != 0)
-			spread(judge, rest);
-		if (inflow.doubt != 0)
-			discount(judge, inflow.doubt);
-	} else {
-		for (struct entry *entry = judge->entries; entry < judge->end; entry++)
-			if (entry->piece->callee == overlay->root)
-				entry->piece->blame = change_of(judge->overlay, entry->piece);
+		gather(blamer, component, true);
+		blame_inner_calls(blamer, unexplained);
+		fit(blamer, unexplained);
+		cancel_mix(blamer, blamer->explained[component].size);
 	}
-	for (struct entry *entry = judge->entries; entry < judge->end; entry++)
-		if (!entry->inner && entry->piece->callee != CG_NONE)
-			hand_down(judge, entry->piece);
-}
-
-/* The whole graph */
-
-static void weigh_evidence(struct judge *judge)
-{
-	const struct cg_overlay *overlay = judge->overlay;
-
-	for (uint32_t i = 0; i < overlay->piece_count; i++) {
-		const struct cg_piece *piece = &overlay->pieces[i];
-		const cg_cost calls = cg_piece_calls(overlay, piece, BEFORE);
-
-		if (piece->callee == CG_NONE || calls == 0 ||
-		    calls != cg_piece_calls(overlay, piece, AFTER))
+	for (struct cg_term **at = blamer->terms; at < blamer->inner; at++) {
+		if ((*at)->callee == CG_NONE)
 			continue;
-
-		const cg_cost before = cost_of(overlay, piece, BEFORE);
-		const cg_cost change = cost_of(overlay, piece, AFTER) - before;
-		if (100 * cg_magnitude(change) > cg_magnitude(before))
-			judge->evidence[piece->callee] = DRIFTED;
-		else if (judge->evidence[piece->callee] == UNSEEN)
-			judge->evidence[piece->callee] = STEADY;
+		if ((*at)->callee == overlay->root)
+			(*at)->blame = cg_term_change(overlay, *at);
+		pass_down(blamer, *at);
 	}
 }
 
 bool cg_blame(struct cg_overlay *overlay)
 {
 	const uint32_t *first = overlay->members.first;
-	struct judge judge = {
+	struct blamer blamer = {
 		.overlay = overlay,
-		.inflows = cg_allocate(overlay->vertex_count, sizeof *judge.inflows),
-		.evidence = cg_allocate(overlay->vertex_count, sizeof *judge.evidence),
+		.explained = cg_allocate(overlay->vertex_count, sizeof *blamer.explained),
+		.activations = cg_allocate(overlay->vertex_count, sizeof *blamer.activations),
+		.terms = cg_allocate(overlay->term_count, sizeof(struct cg_term *)),
 	};
-	bool done = judge.inflows && judge.evidence;
+	const bool done = blamer.explained && blamer.activations && blamer.terms;
 
-	if (done)
-		weigh_evidence(&judge);
+	for (uint32_t i = 0; done && i < overlay->term_count; i++)
+		if (adds_activations(overlay, &overlay->terms[i]))
+			blamer.activations[overlay->terms[i].callee].added +=
+				cg_added_calls(overlay, &overlay->terms[i]);
 	for (uint32_t component = overlay->vertex_count; done && component-- > 0;)
-		if (first[component] < first[component + 1] && (done = gather(&judge, component)))
-			judge_component(&judge, component);
-	free(judge.inflows);
-	free(judge.evidence);
-	cg_array_free(&judge.list);
+		if (first[component] < first[component + 1])
+			blame_component(&blamer, component);
+	free(blamer.explained);
+	free(blamer.activations);
+	free(blamer.terms);
 	return done;
 }

@@ -32,6 +32,34 @@ static inline cg_cost scaled(cg_cost value, cg_cost numerator, cg_cost denominat
 	return cg_scale(value, numerator, denominator);
 }
 
+/* The nearest value from 0 to `bound`, which has either sign. */
+static inline cg_cost within(cg_cost value, cg_cost bound)
+{
+	return sign(value) != sign(bound)                  ? 0
+	       : cg_magnitude(value) < cg_magnitude(bound) ? value
+	                                                   : bound;
+}
+
+static inline cg_cost larger(cg_cost a, cg_cost b)
+{
+	return cg_magnitude(a) > cg_magnitude(b) ? a : b;
+}
+
+/* What `added` calls cost, at the dearer of two prices: they need not be like the other calls. */
+static inline cg_cost priced(cg_cost added, cg_cost before, cg_cost after, cg_cost calls_before,
+                             cg_cost calls_after)
+{
+	return larger(scaled(before, added, calls_before), scaled(after, added, calls_after));
+}
+
+/* The part of a change in a function's figure that comes of the change in the calls to it. */
+static inline cg_cost by_count(cg_cost before, cg_cost after, cg_cost calls_before,
+                               cg_cost calls_after)
+{
+	return within(priced(calls_after - calls_before, before, after, calls_before, calls_after),
+	              after - before);
+}
+
 /* Gains and losses, summed apart. */
 struct tally {
 	cg_cost gains, losses;

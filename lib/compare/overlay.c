@@ -3,11 +3,13 @@
 
 #include <stdlib.h>
 
+#include "compare/estimate.h"
+
 void cg_overlay_free(struct cg_overlay *overlay)
 {
 	free(overlay->vertices);
-	free(overlay->pieces);
-	free(overlay->first_piece);
+	free(overlay->terms);
+	free(overlay->first_term);
 	cg_components_free(&overlay->components);
 	cg_buckets_free(&overlay->members);
 }
@@ -15,72 +17,92 @@ void cg_overlay_free(struct cg_overlay *overlay)
 cg_cost cg_vertex_calls(const struct cg_overlay *overlay, uint32_t vertex, size_t side)
 {
 	const uint32_t node = overlay->vertices[vertex].node[side];
+	const struct cg_graph *graph = overlay->graphs[side];
 
-	return node == CG_NONE ? 0 : overlay->graphs[side]->nodes[node].calls;
+	return node == CG_NONE || graph->profile->stacks ? 0 : graph->nodes[node].calls;
 }
 
-cg_cost cg_piece_calls(const struct cg_overlay *overlay, const struct cg_piece *piece, size_t side)
+cg_cost cg_term_calls(const struct cg_overlay *overlay, const struct cg_term *term, size_t side)
 {
-	if (piece->callee == CG_NONE)
-		return cg_vertex_calls(overlay, piece->caller, side);
-	return piece->edge[side] == CG_NONE ? 0 : overlay->graphs[side]->edges[piece->edge[side]].calls;
+	if (term->callee == CG_NONE)
+		return cg_vertex_calls(overlay, term->caller, side);
+	if (term->edge[side] == CG_NONE || overlay->graphs[side]->profile->stacks)
+		return 0;
+	return overlay->graphs[side]->edges[term->edge[side]].calls;
 }
 
-uint32_t cg_piece_flags(const struct cg_overlay *overlay, const struct cg_piece *piece)
-{
-	uint32_t flags = 0;
-
-	for (size_t side = 0; side < SIDES; side++)
-		if (piece->edge[side] != CG_NONE)
-			flags |= overlay->graphs[side]->edges[piece->edge[side]].flags;
-	return flags;
-}
-
-const cg_cost *cg_piece_costs(const struct cg_overlay *overlay, const struct cg_piece *piece,
-                              size_t side)
+const cg_cost *cg_term_costs(const struct cg_overlay *overlay, const struct cg_term *term,
+                             size_t side)
 {
 	const struct cg_graph *graph = overlay->graphs[side];
 	const cg_cost *rows = graph->edge_costs;
-	uint32_t row = piece->edge[side];
+	uint32_t row = term->edge[side];
 
-	if (piece->callee == CG_NONE) {
+	if (term->callee == CG_NONE) {
 		rows = graph->self;
-		row = overlay->vertices[piece->caller].node[side];
-	} else if (cg_piece_flags(overlay, piece) & CG_REPEATED) {
+		row = overlay->vertices[term->caller].node[side];
+	} else if (term->flags & CG_REPEATED) {
 		rows = graph->inclusive;
-		row = overlay->vertices[piece->callee].node[side];
+		row = overlay->vertices[term->callee].node[side];
 	}
 	return row == CG_NONE ? NULL : rows + row * graph->profile->event_count;
 }
 
-/* `successors` holds each shown function's vertex plus one. */
-static void add_vertices(struct cg_overlay *overlay, uint32_t *successors, size_t side)
+cg_cost cg_term_cost(const struct cg_overlay *overlay, const struct cg_term *term, size_t side)
+{
+	const cg_cost *costs = cg_term_costs(overlay, term, side);
+
+	return costs && !(term->flags & CG_WRAPPED) ? costs[overlay->event] : 0;
+}
+
+cg_cost cg_vertex_cost(const struct cg_overlay *overlay, uint32_t vertex, size_t side)
+{
+	const struct cg_graph *graph = overlay->graphs[side];
+	const uint32_t node = overlay->vertices[vertex].node[side];
+
+	return node == CG_NONE ? 0
+	                       : graph->inclusive[node * graph->profile->event_count + overlay->event];
+}
+
+cg_cost cg_extra_calls(const struct cg_overlay *overlay, const struct cg_term *term)
+{
+	const cg_cost before = cg_term_calls(overlay, term, BEFORE);
+	const cg_cost after = cg_term_calls(overlay, term, AFTER);
+
+	return after - before -
+	       by_count(before, after, cg_vertex_calls(overlay, term->caller, BEFORE),
+	                cg_vertex_calls(overlay, term->caller, AFTER));
+}
+
+/* `vertex_of` holds each shown function's vertex, plus one so that 0 is none. */
+static void add_vertices(struct cg_overlay *overlay, uint32_t *vertex_of, size_t side)
 {
 	const struct cg_graph *graph = overlay->graphs[side];
 
 	for (uint32_t node = 0; node < graph->node_count; node++) {
 		const cg_function function = graph->nodes[node].function;
 
-		if (successors[function] == 0) {
+		if (vertex_of[function] == 0) {
 			overlay->vertices[overlay->vertex_count] =
 				(struct cg_vertex){function, {CG_NONE, CG_NONE}, false};
-			successors[function] = ++overlay->vertex_count;
+			vertex_of[function] = ++overlay->vertex_count;
 		}
-		overlay->vertices[successors[function] - 1].node[side] = node;
+		overlay->vertices[vertex_of[function] - 1].node[side] = node;
 	}
 }
 
-static uint32_t add_piece(struct cg_overlay *overlay, uint32_t caller, uint32_t callee)
+static uint32_t add_term(struct cg_overlay *overlay, uint32_t caller, uint32_t callee)
 {
-	overlay->pieces[overlay->piece_count] = (struct cg_piece){caller, callee, {CG_NONE, CG_NONE}};
-	return overlay->piece_count++;
+	overlay->terms[overlay->term_count] =
+		(struct cg_term){caller, callee, {CG_NONE, CG_NONE}, .fallback = CG_NONE};
+	return overlay->term_count++;
 }
 
-/* `latest` holds, for each callee, the latest piece that calls it. */
-static void add_pieces(struct cg_overlay *overlay, const uint32_t *successors, uint32_t *latest,
-                       uint32_t vertex)
+/* `latest` holds, for each callee, the latest term that calls it. */
+static void add_terms(struct cg_overlay *overlay, const uint32_t *vertex_of, uint32_t *latest,
+                      uint32_t vertex)
 {
-	const uint32_t self = add_piece(overlay, vertex, CG_NONE);
+	const uint32_t self = add_term(overlay, vertex, CG_NONE);
 
 	for (size_t side = 0; side < SIDES; side++) {
 		const struct cg_graph *graph = overlay->graphs[side];
@@ -89,62 +111,61 @@ static void add_pieces(struct cg_overlay *overlay, const uint32_t *successors, u
 		if (node == CG_NONE)
 			continue;
 		for (uint32_t edge = graph->first_out[node]; edge < graph->first_out[node + 1]; edge++) {
-			const uint32_t callee =
-				successors[graph->nodes[graph->edges[edge].callee].function] - 1;
+			const uint32_t callee = vertex_of[graph->nodes[graph->edges[edge].callee].function] - 1;
 
 			if (latest[callee] <= self)
-				latest[callee] = add_piece(overlay, vertex, callee);
-			overlay->pieces[latest[callee]].edge[side] = edge;
+				latest[callee] = add_term(overlay, vertex, callee);
+			overlay->terms[latest[callee]].edge[side] = edge;
+			overlay->terms[latest[callee]].flags |= graph->edges[edge].flags;
 		}
 	}
-	overlay->first_piece[vertex + 1] = overlay->piece_count;
+	overlay->first_term[vertex + 1] = overlay->term_count;
 }
 
 static bool merge_graphs(struct cg_overlay *overlay, cg_function root)
 {
 	const struct cg_graph *before = overlay->graphs[BEFORE], *after = overlay->graphs[AFTER];
 	const size_t nodes = (size_t)before->node_count + after->node_count;
-	uint32_t *successors = cg_allocate(cg_function_count(after->profile->names), sizeof(uint32_t));
+	uint32_t *vertex_of = cg_allocate(cg_function_count(after->profile->names), sizeof(uint32_t));
 	uint32_t *latest = cg_allocate(nodes, sizeof *latest);
 
 	overlay->vertices = cg_allocate(nodes, sizeof *overlay->vertices);
-	overlay->first_piece = cg_allocate(nodes + 1, sizeof *overlay->first_piece);
-	overlay->pieces =
-		cg_allocate(nodes + before->edge_count + after->edge_count, sizeof *overlay->pieces);
+	overlay->first_term = cg_allocate(nodes + 1, sizeof *overlay->first_term);
+	overlay->terms =
+		cg_allocate(nodes + before->edge_count + after->edge_count, sizeof *overlay->terms);
 
 	const bool allocated =
-		successors && latest && overlay->vertices && overlay->first_piece && overlay->pieces;
+		vertex_of && latest && overlay->vertices && overlay->first_term && overlay->terms;
 	if (allocated) {
-		add_vertices(overlay, successors, BEFORE);
-		add_vertices(overlay, successors, AFTER);
-		overlay->root = root == CG_NONE ? CG_NONE : successors[root] - 1;
+		add_vertices(overlay, vertex_of, BEFORE);
+		add_vertices(overlay, vertex_of, AFTER);
+		overlay->root = root == CG_NONE ? CG_NONE : vertex_of[root] - 1;
 	}
 	for (uint32_t vertex = 0; allocated && vertex < overlay->vertex_count; vertex++)
-		add_pieces(overlay, successors, latest, vertex);
-	free(successors);
+		add_terms(overlay, vertex_of, latest, vertex);
+	free(vertex_of);
 	free(latest);
 	if (!allocated)
 		return false;
 
-	/* Most pieces are on both sides, so half of the room is spare. */
-	struct cg_piece *fitted =
-		reallocarray(overlay->pieces, overlay->piece_count + 1, sizeof *fitted);
-	overlay->pieces = fitted ? fitted : overlay->pieces;
+	/* Most terms are on both sides, so half of the room is spare. */
+	struct cg_term *fitted = reallocarray(overlay->terms, overlay->term_count + 1, sizeof *fitted);
+	overlay->terms = fitted ? fitted : overlay->terms;
 	return fitted != NULL;
 }
 
 /* A call that re-enters is linked both ways, so that its cost never passes between components. */
 static bool find_components(struct cg_overlay *overlay)
 {
-	const uint32_t count = overlay->piece_count;
+	const uint32_t count = overlay->term_count;
 	uint32_t *sources = cg_allocate(count, 2 * sizeof *sources);
 	struct cg_buckets links = {0};
 
 	for (uint32_t i = 0; sources && i < count; i++) {
-		const struct cg_piece *piece = &overlay->pieces[i];
+		const struct cg_term *term = &overlay->terms[i];
 
-		sources[i] = piece->callee == CG_NONE ? CG_NONE : piece->caller;
-		sources[count + i] = cg_piece_flags(overlay, piece) & CG_REPEATED ? piece->callee : CG_NONE;
+		sources[i] = term->callee == CG_NONE ? CG_NONE : term->caller;
+		sources[count + i] = term->flags & CG_REPEATED ? term->callee : CG_NONE;
 	}
 
 	bool done = sources && cg_bucket(&links, overlay->vertex_count, sources, 2 * count);
@@ -153,7 +174,7 @@ static bool find_components(struct cg_overlay *overlay)
 		const uint32_t link = links.items[at];
 
 		links.items[at] =
-			link < count ? overlay->pieces[link].callee : overlay->pieces[link - count].caller;
+			link < count ? overlay->terms[link].callee : overlay->terms[link - count].caller;
 	}
 	done =
 		done &&
@@ -182,9 +203,9 @@ static void mark_scope(struct cg_overlay *overlay)
 			const uint32_t vertex = members->items[at];
 
 			overlay->vertices[vertex].in_scope = true;
-			for (uint32_t i = overlay->first_piece[vertex] + 1;
-			     i < overlay->first_piece[vertex + 1]; i++)
-				overlay->vertices[overlay->pieces[i].callee].in_scope = true;
+			for (uint32_t i = overlay->first_term[vertex] + 1; i < overlay->first_term[vertex + 1];
+			     i++)
+				overlay->vertices[overlay->terms[i].callee].in_scope = true;
 		}
 	}
 }

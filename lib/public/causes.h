@@ -2,10 +2,15 @@
 struct cg_cause {
 	cg_function caller, callee; /* as shown; the callee is CG_NONE for an own change */
 	uint32_t flags;             /* CG_REPEATED: the calls re-enter, so the costs are the callee's */
-	cg_cost explains;           /* an estimate of what it adds to the total */
-	cg_cost offset;             /* taken off `explains`, for the code that it stands in for */
+	cg_cost explains; /* an estimate of what it adds to the total: from 0 to after - before */
+	cg_cost offset;   /* taken off `explains`, for the code that it stands in for */
 	cg_cost calls_before, calls_after;
 	const cg_cost *before, *after; /* for each event: of the calls, or the self cost */
+	/*
+	 * Where a fast path was lost or gained: the calls that are made in place of these, or NULL.
+	 * `before` and `after` then hold the cost of both together.
+	 */
+	const struct cg_cause *fallback;
 };
 
 /* Read-only. Those that push the way the total went come first, and then by what they explain. */
@@ -20,4 +25,10 @@ struct cg_causes {
  */
 struct cg_causes *cg_causes_new(const struct cg_graph *before, const struct cg_graph *after,
                                 size_t event, cg_function root);
+/*
+ * The same, but what changed inside a library is laid on the calls into it. `in_library` is indexed
+ * by function as shown.
+ */
+struct cg_causes *cg_causes_outside(const struct cg_graph *before, const struct cg_graph *after,
+                                    size_t event, cg_function root, const bool *in_library);
 void cg_causes_free(struct cg_causes *causes);

@@ -1,0 +1,228 @@
+/*
+ * Moves blame to where a reader would look for it: out of libraries, from a fallback to the fast
+ * path that no longer spares it, and off code that only stands in for other code. Last, each blame
+ * is held to the exact figures that are shown with it.
+ */
+#include <stdlib.h>
+
+#include "compare/estimate.h"
+#include "compare/overlay.h"
+
+/* Two counts are of the same calls if they agree to 1 part in this many. Fewer agree by chance. */
+enum { SAME_CALLS = 10 };
+
+static struct cg_term *terms_of(const struct cg_overlay *overlay, uint32_t vertex)
+{
+	return overlay->terms + overlay->first_term[vertex];
+}
+
+static bool in_library(const struct cg_overlay *overlay, uint32_t vertex)
+{
+	return overlay->in_library && overlay->in_library[overlay->vertices[vertex].function];
+}
+
+/* Libraries */
+
+struct library {
+	bool is_user, has_user_above;
+	struct tally passed; /* to it, by its callers */
+	cg_cost blame;       /* of all its terms */
+};
+
+static void survey(const struct cg_overlay *overlay, struct library *libraries)
+{
+	const uint32_t *component_of = overlay->components.of;
+
+	for (uint32_t vertex = 0; vertex < overlay->vertex_count; vertex++)
+		libraries[component_of[vertex]].is_user |=
+			!in_library(overlay, vertex) && overlay->vertices[vertex].in_scope;
+	for (uint32_t at = overlay->vertex_count; at-- > 0;) {
+		const uint32_t vertex = overlay->members.items[at];
+		const struct library *caller = &libraries[component_of[vertex]];
+
+		for (const struct cg_term *call = terms_of(overlay, vertex) + 1;
+		     call < terms_of(overlay, vertex + 1); call++) {
+			struct library *callee = &libraries[component_of[call->callee]];
+
+			callee->has_user_above |= caller->is_user || caller->has_user_above;
+			count_in(&callee->passed, call->passed);
+		}
+	}
+}
+
+/* Each call takes back what it passed down, less a share of what callbacks have explained. */
+static cg_cost taken_back(const struct library *library, cg_cost passed)
+{
+	const cg_cost explained = library->passed.gains - library->passed.losses - library->blame;
+
+	if (sign(explained) != sign(passed))
+		return passed;
+	return within(
+		passed - scaled(explained, cg_magnitude(passed), of_sign(library->passed, passed)), passed);
+}
+
+static bool is_closed(const struct library *library)
+{
+	return !library->is_user && library->has_user_above;
+}
+
+/* Start-up code has no user's code above it, and keeps its blame. */
+static bool leave_libraries(struct cg_overlay *overlay)
+{
+	struct library *libraries = cg_allocate(overlay->vertex_count, sizeof *libraries);
+
+	if (!libraries)
+		return false;
+	survey(overlay, libraries);
+	for (uint32_t at = 0; at < overlay->vertex_count; at++) {
+		const uint32_t vertex = overlay->members.items[at];
+		struct library *own = &libraries[overlay->components.of[vertex]];
+
+		for (struct cg_term *term = terms_of(overlay, vertex); term < terms_of(overlay, vertex + 1);
+		     term++) {
+			if (term->passed != 0 && is_closed(&libraries[overlay->components.of[term->callee]]))
+				term->blame +=
+					taken_back(&libraries[overlay->components.of[term->callee]], term->passed);
+			if (is_closed(own)) {
+				own->blame += term->blame;
+				term->blame = 0;
+			}
+		}
+	}
+	free(libraries);
+	return true;
+}
+
+/* Fast paths: f tries g, and falls back on h. If f -> h gains the calls that g lost, g changed. */
+
+static struct cg_term *greatest_loss(const struct cg_overlay *overlay, uint32_t vertex)
+{
+	struct cg_term *found = NULL;
+	cg_cost most = 0;
+
+	for (struct cg_term *call = terms_of(overlay, vertex) + 1; call < terms_of(overlay, vertex + 1);
+	     call++) {
+		const cg_cost lost = -overlay->direction * cg_extra_calls(overlay, call);
+
+		if (lost > most && !(call->flags & CG_REPEATED)) {
+			most = lost;
+			found = call;
+		}
+	}
+	return found;
+}
+
+static cg_cost costliest_side(const struct cg_overlay *overlay, uint32_t vertex)
+{
+	return cg_magnitude(
+		larger(cg_vertex_cost(overlay, vertex, BEFORE), cg_vertex_cost(overlay, vertex, AFTER)));
+}
+
+static cg_cost most_blame(const struct cg_overlay *overlay, const struct cg_term *term)
+{
+	cg_cost change = cg_term_change(overlay, term);
+
+	if (term->fallback != CG_NONE)
+		change += cg_term_change(overlay, &overlay->terms[term->fallback]);
+	return within(change, sign(change) * costliest_side(overlay, term->caller));
+}
+
+static void blame_fast_path(struct cg_overlay *overlay, struct cg_term *lost,
+                            struct cg_term *gained)
+{
+	const cg_cost both = cg_term_change(overlay, lost) + cg_term_change(overlay, gained);
+	const cg_cost blame = within(lost->blame + gained->blame, both);
+
+	if (sign(blame) != overlay->direction)
+		return;
+	lost->fallback = (uint32_t)(gained - overlay->terms);
+	lost->blame = within(blame, most_blame(overlay, lost));
+	gained->blame = blame - lost->blame;
+}
+
+static void find_fast_path(struct cg_overlay *overlay, uint32_t vertex,
+                           struct cg_term *const *losses)
+{
+	struct cg_term *const calls = terms_of(overlay, vertex) + 1, *const end =
+																	 terms_of(overlay, vertex + 1);
+	struct cg_term *gained = calls, *lost = NULL;
+
+	for (struct cg_term *call = calls; call < end; call++)
+		if (call->blame * overlay->direction > gained->blame * overlay->direction)
+			gained = call;
+	if (calls == end || gained->blame * overlay->direction <= 0 || gained->flags & CG_REPEATED)
+		return;
+
+	const cg_cost added = cg_extra_calls(overlay, gained);
+	cg_cost nearest = added * overlay->direction / SAME_CALLS;
+	for (const struct cg_term *tried = calls; tried < end; tried++) {
+		struct cg_term *loss = losses[tried->callee];
+
+		if (!loss || tried == gained || tried->callee == vertex || loss->fallback != CG_NONE ||
+		    cg_magnitude(cg_extra_calls(overlay, loss) + added) >= nearest)
+			continue;
+		nearest = cg_magnitude(cg_extra_calls(overlay, loss) + added);
+		lost = loss;
+	}
+	if (lost)
+		blame_fast_path(overlay, lost, gained);
+}
+
+static bool find_fast_paths(struct cg_overlay *overlay)
+{
+	struct cg_term **losses = cg_allocate(overlay->vertex_count, sizeof(struct cg_term *));
+
+	if (!losses)
+		return false;
+	for (uint32_t vertex = 0; vertex < overlay->vertex_count; vertex++)
+		losses[vertex] = in_library(overlay, vertex) ? NULL : greatest_loss(overlay, vertex);
+	for (uint32_t vertex = 0; vertex < overlay->vertex_count; vertex++)
+		find_fast_path(overlay, vertex, losses);
+	free(losses);
+	return true;
+}
+
+/*
+ * Code that was replaced, inlined or moved out of line is a gain and a loss in one function, one of
+ * them in a call that is new or gone. Only the difference is a cause.
+ */
+static void offset_replaced(struct cg_overlay *overlay, uint32_t vertex)
+{
+	struct cg_term *const terms = terms_of(overlay, vertex), *const end =
+																 terms_of(overlay, vertex + 1);
+	struct tally all = {0}, one_sided = {0};
+
+	for (const struct cg_term *term = terms; term < end; term++) {
+		count_in(&all, term->blame);
+		count_in(&one_sided, cg_is_new_or_gone(term) ? term->blame : 0);
+	}
+	for (struct cg_term *term = terms; term < end; term++) {
+		term->offset = cancelled(all, larger(one_sided.gains, one_sided.losses), term->blame);
+		term->blame -= term->offset;
+	}
+}
+
+/* A self cost is to blame only so far as it moved for each call. */
+static void hold_to_figures(const struct cg_overlay *overlay, struct cg_term *term)
+{
+	const cg_cost calls_before = cg_term_calls(overlay, term, BEFORE);
+	const cg_cost calls_after = cg_term_calls(overlay, term, AFTER);
+
+	term->blame = within(term->blame, most_blame(overlay, term));
+	if (term->callee == CG_NONE && calls_before > 0 && calls_after > 0)
+		term->blame = within(term->blame, cg_term_cost(overlay, term, AFTER) -
+		                                      scaled(cg_term_cost(overlay, term, BEFORE),
+		                                             calls_after, calls_before));
+}
+
+bool cg_regroup(struct cg_overlay *overlay)
+{
+	if (!leave_libraries(overlay) || !find_fast_paths(overlay))
+		return false;
+	for (uint32_t vertex = 0; vertex < overlay->vertex_count; vertex++)
+		offset_replaced(overlay, vertex);
+	for (uint32_t i = 0; i < overlay->term_count; i++)
+		if (overlay->terms[i].blame != 0)
+			hold_to_figures(overlay, &overlay->terms[i]);
+	return true;
+}
