@@ -21,10 +21,10 @@ static inline cg_cost scaled(cg_cost value, cg_cost numerator, cg_cost denominat
 {
 	cg_cost product;
 
-	if (numerator == denominator)
-		return value;
 	if (value == 0 || numerator == 0 || denominator == 0)
 		return 0;
+	if (numerator == denominator)
+		return value;
 	if (__builtin_mul_overflow(cg_magnitude(value), cg_magnitude(numerator / denominator),
 	                           &product) ||
 	    product > MOST_ESTIMATE)
