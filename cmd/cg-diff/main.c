@@ -5,7 +5,7 @@
 struct choices {
 	struct comparison_options shared;
 	const char *top;
-	bool each, markdown;
+	bool each, markdown, annotations;
 };
 
 static void parse(struct cli *cli, struct choices *choices, int argc, char **argv)
@@ -14,6 +14,8 @@ static void parse(struct cli *cli, struct choices *choices, int argc, char **arg
 		[COMPARISON_OPTIONS] = {"each", 0, NULL, "compare two directories file by file",
 	                            .flag = &choices->each},
 		{"markdown", 'm', NULL, "write a comment for a pull request", .flag = &choices->markdown},
+		{"annotations", 0, NULL, "put the causes on their lines, for GitHub Actions",
+	     .flag = &choices->annotations},
 		{"top", 'n', "N", "show N lines of each table; or all", .value = &choices->top},
 		{0},
 	};
@@ -32,8 +34,8 @@ static void parse(struct cli *cli, struct choices *choices, int argc, char **arg
 	cli_parse(cli, &tool, argc, argv);
 	if (cli->operands.count != SIDES)
 		cli_fail_usage("give two profiles, BEFORE and AFTER; see cg-diff --help");
-	if (choices->markdown && cli->json)
-		cli_fail_usage("choose --markdown or --json");
+	if (choices->markdown + choices->annotations + cli->json > 1)
+		cli_fail_usage("choose --markdown or --json or --annotations");
 }
 
 static struct comparison_request request_of(struct cli *cli, struct pool *pool,
@@ -86,9 +88,10 @@ int main(int argc, char **argv)
 	cli_show_reading(&cli);
 
 	const struct report_style style = {
-		cli.json           ? REPORT_JSON
-		: choices.markdown ? REPORT_MARKDOWN
-						   : REPORT_TEXT,
+		cli.json              ? REPORT_JSON
+		: choices.markdown    ? REPORT_MARKDOWN
+		: choices.annotations ? REPORT_ANNOTATIONS
+							  : REPORT_TEXT,
 		"cg-diff",
 		cli_top(choices.top, choices.shared.all ? SIZE_MAX : 0),
 	};

@@ -1,115 +1,268 @@
 #include "report/causes.h"
 
+#include <stdlib.h>
+
 #include "report/comparison_formats.h"
 #include "report/prose.h"
 #include "view/wording.h"
 
-/* The shorter name keeps what it needs, up to half of the room. */
-static void put_call(struct pool *pool, const struct cg_names *names, const struct cg_cause *change,
-                     size_t room, struct out *out)
-{
-	const struct cg_text caller = cg_function_name(names, change->caller);
+/* GitHub shows ten errors from a step, and the cause's names should leave room for its figures. */
+enum { MOST_ANNOTATIONS = 10, ANNOTATION_NAME_WIDTH = 160 };
 
-	if (change->callee == CG_NONE) {
-		put_styled(out, STYLE_BOLD, fit_name(pool, caller, room));
-		return;
-	}
+#define NO_EDIT "No edit in the patch explains the first cause."
+
+/* The shorter name keeps what it needs, up to half of the room. */
+static const char *call_of(const struct comparison *comparison, const struct cg_cause *change,
+                           size_t room)
+{
+	struct pool *pool = comparison->pool;
+	const struct cg_text caller = cg_function_name(comparison->names, change->caller);
+
+	if (change->callee == CG_NONE)
+		return fit_name(pool, caller, room);
 	room -= strlen(" -> ");
 
-	const struct cg_text callee = cg_function_name(names, change->callee);
+	const struct cg_text callee = cg_function_name(comparison->names, change->callee);
 	const char *from = fit_name(pool, caller, room - text_width(fit_name(pool, callee, room / 2)));
-	put_styled(out, STYLE_BOLD, from);
-	out_string(out, " -> ");
-	put_styled(out, STYLE_BOLD, fit_name(pool, callee, room - text_width(from)));
+	return pool_format(pool, "%s -> %s", from, fit_name(pool, callee, room - text_width(from)));
+}
+
+static const char *home_of(const struct comparison *comparison, const struct cause *cause)
+{
+	const cg_name home = cg_function_identity(comparison->names, cause->change->caller).file;
+	const char *file = short_path(comparison, home).bytes;
+
+	return strcmp(file, "???") == 0 ? "" : file;
+}
+
+static const char *in_brackets(struct pool *pool, const char *remark)
+{
+	return *remark ? pool_format(pool, " (%s)", remark) : "";
+}
+
+/* What the causes that are not shown explain. With it, the estimates add up to the change. */
+static cg_cost others_of(const struct comparison *comparison, struct causes shown)
+{
+	cg_cost sum = 0;
+
+	for (size_t i = 0; i < comparison->causes->count; i++)
+		sum += comparison->causes->items[i].change->explains;
+	for (size_t i = 0; i < shown.count; i++)
+		sum -= shown.items[i].change->explains;
+	return sum;
+}
+
+/* Words for the last row, or NULL if the causes above it add up to the change. */
+static const char *rest_of(const struct comparison *comparison, struct causes shown, cg_cost *rest)
+{
+	struct pool *pool = comparison->pool;
+	const size_t count = comparison->causes->count - shown.count;
+	const cg_cost others = others_of(comparison, shown),
+				  unexplained = comparison->causes->unexplained;
+	const char *more = pool_format(pool, "%s other cause%s", grouped(pool, count), plural(count));
+
+	*rest = others + unexplained;
+	if (unexplained == 0)
+		return others == 0 ? NULL : more;
+	return others == 0
+	           ? "unexplained"
+	           : pool_format(pool, "%s, and %s unexplained", more, signed_count(pool, unexplained));
+}
+
+/* Text */
+
+static size_t estimate_width(const struct comparison *comparison, struct causes shown)
+{
+	cg_cost rest;
+
+	rest_of(comparison, shown, &rest);
+
+	size_t width = strlen(signed_count(comparison->pool, rest));
+	for (size_t i = 0; i < shown.count; i++) {
+		const size_t own = strlen(signed_count(comparison->pool, shown.items[i].change->explains));
+		width = own > width ? own : width;
+	}
+	return width > strlen("estimate") ? width : strlen("estimate");
 }
 
 static const char *details_of(const struct comparison *comparison, const struct cause *cause)
 {
-	struct pool *pool = comparison->pool;
-	const char *story = story_of(comparison, cause->change, "->");
-	const char *sites = sites_of(comparison, cause);
-	const cg_name home = cg_function_identity(comparison->names, cause->change->caller).file;
-	const char *file = short_path(comparison, home).bytes;
+	const char *story = story_of(comparison, cause->change, "->"),
+			   *home = home_of(comparison, cause);
 
-	if (*sites)
-		return pool_format(pool, "%s, at %s", story, sites);
-	return *file && strcmp(file, "???") != 0 ? pool_format(pool, "%s, in %s", story, file) : story;
+	return cause->site_count == 0 && *home ? pool_format(comparison->pool, "%s, in %s", story, home)
+	                                       : story;
 }
 
-static size_t estimate_width(struct pool *pool, struct causes shown)
+/* Only the first cause has room to make its case. */
+static size_t sites_in_text(struct causes shown, size_t i)
 {
-	size_t width = strlen("estimate");
+	return i == 0 ? sites_to_show(shown.items) : shown.items[i].site_count > 0;
+}
 
-	for (size_t i = 0; i < shown.count; i++) {
-		const size_t own = strlen(signed_count(pool, shown.items[i].change->explains));
-		width = own > width ? own : width;
+static const char *where_of(const struct comparison *comparison, const struct site *site)
+{
+	return pool_format(comparison->pool, "at %s%s", site_place(comparison, site),
+	                   in_brackets(comparison->pool, site_remark(comparison, site)));
+}
+
+/* The source follows on the same line if it fits whole, or if this is not the first cause. */
+static bool quotes_below(const struct comparison *comparison, const struct site *site, size_t room,
+                         bool is_first)
+{
+	return is_first && site->text.size > 0 &&
+	       strlen(where_of(comparison, site)) + strlen(": ") + site->text.size > room;
+}
+
+static void put_site(struct out *out, const struct comparison *comparison, const struct site *site,
+                     size_t indent, bool is_first)
+{
+	const size_t room = room_after(out, indent);
+	const bool below = quotes_below(comparison, site, room, is_first);
+	char *where =
+		pool_own(comparison->pool, printable(cg_text_of(where_of(comparison, site))), free);
+
+	shorten_text(where, room);
+	out_format(out, "%*s%s", (int)indent, "", where);
+
+	const size_t used = below ? strlen("| ") : text_width(where) + strlen(": ");
+	if (site->text.size > 0 && used + strlen("a...") < room) {
+		out_format(out, below ? "\n%*s| " : "%*s: ", below ? (int)indent : 0, "");
+		out_style(out, STYLE_CYAN);
+		out_string(out, fit_source(comparison->pool, site, room - used));
+		out_style(out, STYLE_PLAIN);
 	}
-	return width;
+	out_char(out, '\n');
+}
+
+static void put_estimate(struct out *out, struct pool *pool, cg_cost estimate, size_t width)
+{
+	put_styled(out, style_of(estimate),
+	           pool_format(pool, "%*s  ", (int)width, signed_count(pool, estimate)));
+}
+
+static void put_cause(struct out *out, const struct comparison *comparison, struct causes shown,
+                      size_t i, size_t width)
+{
+	const struct cause *cause = &shown.items[i];
+	const size_t indent = width + 4;
+
+	put_estimate(out, comparison->pool, cause->change->explains, width);
+	out_style(out, STYLE_BOLD);
+	out_string(out, call_of(comparison, cause->change, room_after(out, width + 2)));
+	out_style(out, STYLE_PLAIN);
+	if (cause->change->fallback)
+		out_format(out, "\n%*sfallback: %s", (int)indent, "",
+		           call_of(comparison, cause->change->fallback,
+		                   room_after(out, indent + strlen("fallback: "))));
+	out_format(out, "\n%*s", (int)indent, "");
+	put_wrapped(out, indent, details_of(comparison, cause));
+	for (size_t site = 0; site < sites_in_text(shown, i); site++)
+		put_site(out, comparison, &cause->sites[site], indent, i == 0);
 }
 
 void causes_text(struct out *out, const struct comparison *comparison, struct causes shown)
 {
-	struct pool *pool = comparison->pool;
-	const size_t width = estimate_width(pool, shown);
+	const size_t width = estimate_width(comparison, shown);
+	cg_cost rest;
+	const char *words = rest_of(comparison, shown, &rest);
 
 	if (shown.count == 0)
 		return;
 	out_char(out, '\n');
-	put_styled(out, STYLE_BOLD, pool_format(pool, "%*s  cause", (int)width, "estimate"));
+	put_styled(
+		out, STYLE_BOLD,
+		pool_format(comparison->pool, "%*s  %s", (int)width, "estimate",
+	                comparison->causes->is_spread ? "largest parts of the change" : "cause"));
 	out_char(out, '\n');
-	for (size_t i = 0; i < shown.count; i++) {
-		const struct cg_cause *change = shown.items[i].change;
-
-		put_styled(out, style_of(change->explains),
-		           pool_format(pool, "%*s  ", (int)width, signed_count(pool, change->explains)));
-		put_call(pool, comparison->names, change, room_after(out, width + 2), out);
-		out_format(out, "\n%*s", (int)width + 4, "");
-		put_wrapped(out, width + 4, details_of(comparison, &shown.items[i]));
+	for (size_t i = 0; i < shown.count; i++)
+		put_cause(out, comparison, shown, i, width);
+	if (words) {
+		put_estimate(out, comparison->pool, rest, width);
+		put_wrapped(out, width + 2, words);
 	}
+	if (comparison->causes->blames_no_edit)
+		put_wrapped(out, 0, NO_EDIT);
 }
 
 size_t causes_text_lines(const struct out *out, const struct comparison *comparison,
                          struct causes shown)
 {
-	const size_t room = room_after(out, estimate_width(comparison->pool, shown) + 4);
-	size_t lines = 2 + 2 * shown.count;
+	const size_t room = room_after(out, estimate_width(comparison, shown) + 4);
+	cg_cost rest;
+	size_t lines = 2 + (size_t)(rest_of(comparison, shown, &rest) != NULL) +
+	               comparison->causes->blames_no_edit;
 
-	for (size_t i = 0; i < shown.count; i++)
-		lines += strlen(details_of(comparison, &shown.items[i])) > room;
+	for (size_t i = 0; i < shown.count; i++) {
+		const struct cause *cause = &shown.items[i];
+
+		lines += 2 + (size_t)(cause->change->fallback != NULL) +
+		         (strlen(details_of(comparison, cause)) > room);
+		for (size_t site = 0; site < sites_in_text(shown, i); site++)
+			lines += 1 + (size_t)quotes_below(comparison, &cause->sites[site], room, i == 0);
+	}
 	return lines;
+}
+
+/* Markdown */
+
+static const char *call_code(struct page *page, const struct cg_names *names,
+                             const struct cg_cause *change)
+{
+	const char *caller =
+		page_code(page, cg_function_name(names, change->caller), MARKDOWN_NAME_WIDTH);
+
+	if (change->callee == CG_NONE)
+		return caller;
+	return pool_format(
+		page->pool, "%s " MARKDOWN_ARROW " %s", caller,
+		page_code(page, cg_function_name(names, change->callee), MARKDOWN_NAME_WIDTH));
+}
+
+static const char *sites_code(struct page *page, const struct comparison *comparison,
+                              const struct cause *cause)
+{
+	const char *cell = cause->site_count ? "" : page_name(page, home_of(comparison, cause));
+
+	for (const struct site *site = cause->sites; site < cause->sites + sites_to_show(cause); site++)
+		cell = pool_format(page->pool, "%s%s%s%s%s%s", cell, *cell ? "<br>" : "",
+		                   page_name(page, site_place(comparison, site)),
+		                   in_brackets(page->pool, site_remark(comparison, site)),
+		                   site->text.size ? "<br>" : "",
+		                   page_name(page, fit_source(page->pool, site, MARKDOWN_NAME_WIDTH)));
+	return cell;
 }
 
 void causes_markdown(struct page *page, const struct comparison *comparison, struct causes shown)
 {
-	const struct cg_names *names = comparison->names;
+	cg_cost rest;
+	const char *words = rest_of(comparison, shown, &rest);
 
-	if (shown.count > 0)
-		page_put(page, "\n| Cause | Estimate | What changed | Where |\n|:--|--:|:--|:--|\n");
+	if (shown.count == 0)
+		return;
+	page_put(page, "\n| %s | Estimate | What changed | Where |\n|:--|--:|:--|:--|\n",
+	         comparison->causes->is_spread ? "Largest parts of the change" : "Cause");
 	for (size_t i = 0; i < shown.count && !page->full; i++) {
 		const struct cg_cause *change = shown.items[i].change;
-		const char *sites = sites_of(comparison, &shown.items[i]);
-		const bool is_call = change->callee != CG_NONE;
 
-		page_put(page, "| %s%s%s | %s | %s | %s |\n",
-		         page_name(page, cg_function_name(names, change->caller).bytes),
-		         is_call ? " " MARKDOWN_ARROW " " : "",
-		         is_call ? page_name(page, cg_function_name(names, change->callee).bytes) : "",
+		page_put(page, "| %s%s%s | %s | %s | %s |\n", call_code(page, comparison->names, change),
+		         change->fallback ? "<br>fallback: " : "",
+		         change->fallback ? call_code(page, comparison->names, change->fallback) : "",
 		         signed_count(page->pool, change->explains),
 		         story_of(comparison, change, MARKDOWN_ARROW),
-		         page_name(page, *sites
-		                             ? sites
-		                             : short_path(comparison,
-		                                          cg_function_identity(names, change->caller).file)
-		                                   .bytes));
+		         sites_code(page, comparison, &shown.items[i]));
 	}
+	if (words)
+		page_put(page, "| %s | %s | | |\n", words, signed_count(page->pool, rest));
+	if (comparison->causes->blames_no_edit)
+		page_put(page, "\n" NO_EDIT "\n");
 }
 
-static void put_cause(struct json *json, const struct comparison *comparison,
-                      const struct cause *cause)
-{
-	const struct cg_cause *change = cause->change;
+/* JSON */
 
-	json_open_row(json);
+static void json_calls(struct json *json, const struct comparison *comparison,
+                       const struct cg_cause *change)
+{
 	json_function(json, "caller", change->caller);
 	if (change->callee == CG_NONE)
 		json_null(json, "callee");
@@ -120,13 +273,26 @@ static void put_cause(struct json *json, const struct comparison *comparison,
 	json_number(json, "after", change->calls_after);
 	json_close(json, '}');
 	json_changes(json, "inclusive", comparison, change->before, change->after);
+}
+
+static void json_cause(struct json *json, const struct comparison *comparison,
+                       const struct cause *cause)
+{
+	const struct cg_cause *change = cause->change;
+
+	json_open_row(json);
+	json_calls(json, comparison, change);
 	json_costs(json, "estimate", &comparison->events[comparison->lead], 1, &change->explains);
 	json_cost_flags(json, change->flags);
+	if (change->fallback) {
+		json_open(json, "fallback", '{');
+		json_calls(json, comparison, change->fallback);
+		json_close(json, '}');
+	}
 	json_open(json, "sites", '[');
 	for (size_t i = 0; i < cause->site_count; i++) {
 		json_open(json, NULL, '{');
-		json_name(json, "file", cause->sites[i].file);
-		json_number(json, "line", cause->sites[i].line);
+		json_site(json, &cause->sites[i]);
 		json_close(json, '}');
 	}
 	json_close(json, ']');
@@ -135,8 +301,96 @@ static void put_cause(struct json *json, const struct comparison *comparison,
 
 void causes_json(struct json *json, const struct comparison *comparison)
 {
+	const struct causes *causes = comparison->causes;
+
 	json_open(json, "causes", '[');
-	for (size_t i = 0; i < comparison->causes->count; i++)
-		put_cause(json, comparison, &comparison->causes->items[i]);
+	for (size_t i = 0; i < causes->count; i++)
+		json_cause(json, comparison, &causes->items[i]);
 	json_close(json, ']');
+	json_costs(json, "unexplained", &comparison->events[comparison->lead], 1, &causes->unexplained);
+	if (causes->is_spread)
+		json_bool(json, "widespread", true);
+	if (causes->blames_no_edit)
+		json_bool(json, "unedited", true);
+}
+
+/* Annotations */
+
+/* The runner undoes %25, %0A and %0D, and in a property also %3A and %2C. */
+static void put_escaped(struct out *out, const char *text, bool is_property)
+{
+	char *shown = printable(cg_text_of(text));
+
+	for (const char *at = shown; *at; at++)
+		if (strchr(is_property ? "%:," : "%", *at))
+			out_format(out, "%%%02X", *at);
+		else
+			out_char(out, *at);
+	free(shown);
+}
+
+/* A line that only BEFORE has is not in the pull request. */
+static const struct site *site_to_annotate(const struct cause *cause)
+{
+	for (size_t i = 0; i < cause->site_count; i++)
+		if (!cause->sites[i].only_before)
+			return &cause->sites[i];
+	return NULL;
+}
+
+static void put_command(struct out *out, const struct comparison *comparison, const char *name,
+                        const struct site *site)
+{
+	const cg_cost before = comparison->total[BEFORE][comparison->lead];
+	const cg_cost after = comparison->total[AFTER][comparison->lead];
+
+	out_string(out, comparison->failed || after > before ? "::error " : "::notice ");
+	if (site) {
+		out_string(out, "file=");
+		put_escaped(out, site_path(comparison, site), true);
+		out_format(out, ",line=%ju,", (uintmax_t)site->line);
+	}
+	out_string(out, "title=");
+	put_escaped(out,
+	            pool_format(comparison->pool, "%s%s%s %s", name ? name : "", name ? ": " : "",
+	                        event_name(comparison, comparison->lead),
+	                        signed_percent(comparison->pool, before, after)),
+	            true);
+	out_string(out, "::");
+}
+
+static void annotate(struct out *out, const struct comparison *comparison, const char *name,
+                     const struct cause *cause)
+{
+	const struct cg_cause *change = cause->change;
+	struct pool *pool = comparison->pool;
+
+	put_command(out, comparison, name, site_to_annotate(cause));
+	put_escaped(out,
+	            pool_format(pool, "about %s from %s%s%s: %s", signed_count(pool, change->explains),
+	                        call_of(comparison, change, ANNOTATION_NAME_WIDTH),
+	                        change->fallback ? ", with the fallback " : "",
+	                        change->fallback
+	                            ? call_of(comparison, change->fallback, ANNOTATION_NAME_WIDTH)
+	                            : "",
+	                        story_of(comparison, change, "->")),
+	            false);
+	out_char(out, '\n');
+}
+
+void causes_annotations(struct out *out, const struct comparison *comparison, const char *name,
+                        size_t top)
+{
+	const struct causes shown = causes_to_show(comparison, top ? top : MOST_ANNOTATIONS, top > 0);
+	const bool is_spread = comparison->causes->is_spread;
+
+	if (comparison->check_count > 0 && !comparison->failed)
+		return;
+	if (is_spread || (shown.count == 0 && comparison->failed)) {
+		put_command(out, comparison, name, NULL);
+		out_string(out, is_spread ? "The change is spread over the program.\n" : "Over a limit.\n");
+	}
+	for (size_t i = 0; !is_spread && i < shown.count; i++)
+		if ((shown.items[i].change->explains > 0) == (shown.items->change->explains > 0))
+			annotate(out, comparison, name, &shown.items[i]);
 }

@@ -1,4 +1,4 @@
-/* Prints the causes of a comparison, in each of its formats. */
+/* Prints the causes of a comparison, and its rows by line, in each of its formats. */
 #ifndef REPORT_CAUSES_H
 #define REPORT_CAUSES_H
 
@@ -13,7 +13,19 @@ size_t causes_text_lines(const struct out *out, const struct comparison *compari
                          struct causes shown);
 void causes_markdown(struct page *page, const struct comparison *comparison, struct causes shown);
 
-/* The key "causes", with all of them. */
+/* The key "causes", with all of them, and what they leave unexplained. */
 void causes_json(struct json *json, const struct comparison *comparison);
+/* GitHub's workflow commands; none for a comparison that passed its limits. `name` may be NULL. */
+void causes_annotations(struct out *out, const struct comparison *comparison, const char *name,
+                        size_t top);
+
+/* In place of the functions' rows, where causes->by_line is set: causes_lines.c */
+void lines_text(struct out *out, const struct comparison *comparison, size_t most);
+void lines_markdown(struct page *page, const struct comparison *comparison, size_t most);
+void lines_json(struct json *json, const struct comparison *comparison);
+/* The keys of a site, in an object that is open. */
+void json_site(struct json *json, const struct site *site);
+/* Source as one printable line of at most `width` columns; empty if the site has no text. */
+const char *fit_source(struct pool *pool, const struct site *site, size_t width);
 
 #endif

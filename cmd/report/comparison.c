@@ -1,4 +1,5 @@
 /* Chooses the rows to show, and the format. */
+#include "report/causes.h"
 #include "report/comparison_formats.h"
 
 enum { LOG_WIDTH = 120 };
@@ -59,6 +60,8 @@ void report_comparison(struct out *out, struct report_style style,
 	}
 	if (style.format == REPORT_MARKDOWN) {
 		comparison_markdown(&(struct page){out, comparison->pool}, comparison, style.top, "###");
+	} else if (style.format == REPORT_ANNOTATIONS) {
+		causes_annotations(out, comparison, NULL, style.top);
 	} else {
 		struct json json = json_begin(out, comparison->names, style.tool);
 

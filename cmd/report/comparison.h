@@ -5,7 +5,7 @@
 #include "print/out.h"
 #include "view/comparison.h"
 
-enum report_format { REPORT_TEXT, REPORT_MARKDOWN, REPORT_JSON };
+enum report_format { REPORT_TEXT, REPORT_MARKDOWN, REPORT_JSON, REPORT_ANNOTATIONS };
 
 struct report_style {
 	enum report_format format;

@@ -106,7 +106,7 @@ void comparison_json(struct json *json, const struct comparison *comparison)
 	}
 	put_limits(json, comparison);
 	put_objects(json, comparison);
-	put_rows(json, comparison);
+	(comparison->causes->by_line ? lines_json : put_rows)(json, comparison);
 	causes_json(json, comparison);
 	if (comparison->machine_change != 0)
 		json_costs(json, "machine", &comparison->events[comparison->lead], 1,

@@ -88,5 +88,8 @@ void comparison_markdown(struct page *page, const struct comparison *comparison,
 	put_totals(page, comparison);
 	put_objects(page, comparison, objects_to_show(comparison, top ? top : OBJECT_LINES));
 	causes_markdown(page, comparison, causes_to_show(comparison, top ? top : CAUSE_LINES, top > 0));
-	put_rows(page, comparison, rows_to_show(comparison, top ? top : ROW_LINES));
+	if (comparison->causes->by_line)
+		lines_markdown(page, comparison, top ? top : ROW_LINES);
+	else
+		put_rows(page, comparison, rows_to_show(comparison, top ? top : ROW_LINES));
 }

@@ -147,6 +147,8 @@ void comparison_text(struct out *out, const struct comparison *comparison, size_
 
 	const size_t room = height > used + LEAST_ROWS ? height - used : LEAST_ROWS;
 	const struct shown_rows rows = rows_to_show(comparison, top ? top : room);
-	if (rows.count > 0)
+	if (comparison->causes->by_line)
+		lines_text(out, comparison, top ? top : room);
+	else if (rows.count > 0)
 		put_rows(out, comparison, rows, top);
 }

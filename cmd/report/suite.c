@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cli/files.h"
+#include "report/causes.h"
 #include "report/comparison_formats.h"
 #include "report/prose.h"
 #include "view/wording.h"
@@ -217,9 +218,11 @@ void suite_report_add(struct suite_report *report, const struct benchmark *bench
 		cli_report(benchmark->error);
 	if (report->style.format == REPORT_JSON)
 		spool_json(&(struct json){spool, .follows = index > 0}, benchmark);
+	else if (report->style.format == REPORT_ANNOTATIONS && benchmark->comparison)
+		causes_annotations(spool, benchmark->comparison, benchmark->name, report->style.top);
 	else if (outcome != OTHER && report->style.format == REPORT_MARKDOWN)
 		spool_markdown(report, spool, pool, benchmark);
-	else if (outcome != OTHER)
+	else if (outcome != OTHER && report->style.format == REPORT_TEXT)
 		spool_text(report, spool, pool, benchmark);
 	pool_free(pool);
 }
@@ -371,9 +374,10 @@ int suite_report_finish(struct suite_report *report)
 	                   : report->counts[FAILED] > 0 ? STATUS_LIMIT
 	                                                : STATUS_OK;
 
-	(format == REPORT_JSON       ? put_json
-	 : format == REPORT_MARKDOWN ? put_markdown
-	                             : put_text)(report);
+	if (format != REPORT_ANNOTATIONS)
+		(format == REPORT_JSON       ? put_json
+		 : format == REPORT_MARKDOWN ? put_markdown
+		                             : put_text)(report);
 	for (enum outcome outcome = 0; format != REPORT_JSON && outcome < OUTCOMES; outcome++)
 		out_append(report->out, report->spools[outcome]);
 	for (size_t i = 0; format != REPORT_TEXT && i < report->note_count; i++)

@@ -1,263 +1,252 @@
-/* Picks the causes that the filters leave, and finds their call sites in AFTER. */
-#include "view/causes.h"
-
+/* Finds the causes of a comparison and their sites, and its rows by line. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "view/wording.h"
+#include "cli/files.h"
+#include "view/causes_parts.h"
 
-/* Unless asked for, a cause must explain this share of what the largest does. */
-enum { LEAST_CAUSE_PERCENT = 1, MOST_SITES = 3 };
-
-static bool is_kept(const struct comparison_request *request, cg_function function)
-{
-	struct cli *cli = request->cli;
-
-	return function != CG_NONE &&
-	       (request->root || cli_keeps(cli, cg_function_identity(cli->names, function)));
-}
-
-static int compare_sites(const void *a, const void *b, void *names)
-{
-	const struct site *x = a, *y = b;
-
-	if (x->file != y->file)
-		return cg_name_compare(names, x->file, y->file);
-	return (x->line > y->line) - (x->line < y->line);
-}
-
-/* Folded functions can each call from the same line. */
-static void merge_sites(struct cause *cause, struct cg_names *names)
-{
-	size_t count = 0;
-
-	if (cause->site_count < 2)
-		return;
-	qsort_r(cause->sites, cause->site_count, sizeof(struct site), compare_sites, names);
-	for (size_t i = 1; i < cause->site_count; i++) {
-		struct site *last = &cause->sites[count];
-
-		if (compare_sites(last, &cause->sites[i], names) != 0) {
-			cause->sites[++count] = cause->sites[i];
-			continue;
-		}
-		last->calls += cause->sites[i].calls;
-		last->cost += cause->sites[i].cost;
-	}
-	cause->site_count = count + 1;
-}
-
-static void add_site(struct pool *pool, struct cli *cli, struct cause *cause,
-                     const struct cg_record *call, size_t event)
-{
-	cause->sites = pool_grow(pool, cause->sites, cause->site_count, sizeof(struct site));
-	cause->sites[cause->site_count++] =
-		(struct site){cli_shown_name(cli, CLI_FILE, call->source_file), call->position[CG_LINE],
-	                  call->count, call->values[event]};
-}
-
-static void find_sites(struct cli *cli, struct comparison *comparison, const struct cg_graph *graph)
-{
-	struct cg_table *arcs = cli_need(cg_table_new(sizeof(struct cg_arc), sizeof(uint32_t)));
-
-	for (uint32_t i = 0; i < comparison->causes->count; i++) {
-		const struct cg_cause *change = comparison->causes->items[i].change;
-		const struct cg_arc arc = {change->caller, change->callee};
-
-		if (arc.callee != CG_NONE)
-			*(uint32_t *)cg_table_value(arcs, cli_need_number(cg_table_add(arcs, &arc))) = i;
-	}
-	for (uint32_t i = 0; cg_table_count(arcs) > 0 && i < graph->profile->detail_count; i++) {
-		const struct cg_record call = cg_profile_detail(graph->profile, i);
-		const uint32_t caller = graph->node_of[call.function], callee = graph->node_of[call.target];
-
-		if (call.kind != CG_CALL || call.position[CG_LINE] == 0 || caller == CG_NONE ||
-		    callee == CG_NONE)
-			continue;
-
-		const uint32_t row = cg_table_find(
-			arcs, &(struct cg_arc){graph->nodes[caller].function, graph->nodes[callee].function});
-		if (row != CG_NONE &&
-		    !cg_graph_is_internal(graph, (struct cg_arc){call.function, call.target}))
-			add_site(comparison->pool, cli,
-			         &comparison->causes->items[*(uint32_t *)cg_table_value(arcs, row)], &call,
-			         comparison->lead);
-	}
-	for (size_t i = 0; i < comparison->causes->count; i++)
-		merge_sites(&comparison->causes->items[i], comparison->names);
-	cg_table_free(arcs);
-}
+/* With fewer functions to judge by, a change to most of them is no sign of another compiler. */
+enum { LEAST_SPREAD = 10 };
 
 static void release_causes(void *causes)
 {
 	cg_causes_free(causes);
 }
 
+static bool is_kept(const struct comparison *comparison, cg_function function)
+{
+	return function != CG_NONE &&
+	       (comparison->request.root ||
+	        cli_keeps(comparison->request.cli, cg_function_identity(comparison->names, function)));
+}
+
+static void list_causes(const struct inquiry *inquiry, struct causes *causes)
+{
+	const struct comparison *comparison = inquiry->comparison;
+	const struct cg_causes *found =
+		pool_own(inquiry->pool,
+	             cg_causes_outside(inquiry->graphs[BEFORE], inquiry->graphs[AFTER], inquiry->event,
+	                               comparison->root_has_threads ? CG_NONE : comparison->root,
+	                               inquiry->in_library),
+	             release_causes);
+
+	causes->items = pool_allocate(inquiry->pool, found->count, sizeof(struct cause));
+	causes->unexplained =
+		comparison->total[AFTER][inquiry->event] - comparison->total[BEFORE][inquiry->event];
+	for (const struct cg_cause *change = found->causes; change < found->causes + found->count;
+	     change++) {
+		if (is_kept(comparison, change->caller) || is_kept(comparison, change->callee)) {
+			causes->items[causes->count++].change = change;
+			causes->unexplained -= change->explains;
+		}
+	}
+}
+
+/* An edit changes a few functions. Another compiler, or other options, change most of them. */
+static void judge_spread(const struct inquiry *inquiry, struct causes *causes)
+{
+	const struct cg_graph *before = inquiry->graphs[BEFORE], *after = inquiry->graphs[AFTER];
+	const size_t events = after->profile->event_count;
+	cg_cost all = 0;
+
+	for (uint32_t node = 0; node < after->node_count; node++) {
+		const struct cg_node *new = &after->nodes[node];
+		const uint32_t old = inquiry->node_of[BEFORE][new->function];
+
+		if (old == CG_NONE || inquiry->in_library[new->function] ||
+		    before->nodes[old].calls != new->calls)
+			continue;
+		causes->steady_functions++;
+		causes->changed_functions += before->self[old * events + inquiry->event] !=
+		                             after->self[node * events + inquiry->event];
+	}
+	for (size_t i = 0; i < causes->count; i++)
+		all += cg_magnitude(causes->items[i].change->explains);
+	causes->is_spread = causes->changed_functions >= LEAST_SPREAD &&
+	                    2 * causes->changed_functions > causes->steady_functions &&
+	                    causes->count > 0 &&
+	                    2 * cg_magnitude(causes->items->change->explains) < all;
+}
+
+/* Sites */
+
+static void open_sources(struct inquiry *inquiry)
+{
+	const struct cli_list includes = inquiry->comparison->request.cli->includes;
+	struct cg_error error; /* a missing directory only leaves lines unquoted */
+
+	inquiry->sources = sources_new(inquiry->pool, inquiry->names);
+	for (size_t i = 0; i < includes.count; i++)
+		sources_include(inquiry->sources, includes.items[i], &error);
+	for (size_t i = 0; i < inquiry->alignment->file_count; i++)
+		if (inquiry->alignment->files[i].names[AFTER] != CG_NONE)
+			source_named(inquiry->sources, inquiry->alignment->files[i].name);
+}
+
+static void quote(const struct inquiry *inquiry, struct site *site)
+{
+	struct source *source = site->removed || site->only_before || site->line == 0
+	                            ? NULL
+	                            : source_named(inquiry->sources, site->file);
+
+	if (source && source_read(inquiry->sources, source) && site->line <= source->line_count)
+		site->text = source_line(source, site->line);
+	if (site->text.bytes)
+		site->text = cg_text_trim(site->text);
+}
+
+static void place_causes(struct inquiry *inquiry, struct causes *causes)
+{
+	struct alignment *alignment = inquiry->alignment;
+	const bool has_patch = inquiry->comparison->request.patch != NULL;
+	bool *wanted = pool_allocate(inquiry->pool, inquiry->function_count, sizeof *wanted);
+
+	for (size_t i = 0; i < causes->count; i++)
+		wanted[causes->items[i].change->caller] = true;
+	align_functions(alignment, wanted);
+	for (size_t i = 0; i < alignment->file_count; i++)
+		if (alignment->files[i].patched)
+			align_file(alignment, &alignment->files[i]);
+	if (has_patch)
+		find_uses(inquiry);
+	list_spots(inquiry);
+	for (size_t i = 0; i < causes->count; i++)
+		find_sites(inquiry, &causes->items[i]);
+	if (has_patch)
+		blame_edits(inquiry, causes);
+	for (size_t i = 0; i < causes->count; i++)
+		for (size_t site = 0; site < causes->items[i].site_count; site++)
+			quote(inquiry, &causes->items[i].sites[site]);
+}
+
+/* Rows by line */
+
+static void add_line(const struct inquiry *inquiry, struct causes *causes,
+                     const struct aligned_file *file, const struct aligned_line *line)
+{
+	const struct comparison *comparison = inquiry->comparison;
+	const size_t events = comparison->event_count;
+	cg_cost costs[SIDES * CG_MAX_EVENTS];
+	bool any = false;
+
+	memset(costs, 0, SIDES * events * sizeof *costs);
+	for (const struct line_part *part = line->parts; part < line->parts + line->part_count;
+	     part++) {
+		if (part->callee != CG_NONE || !is_kept(comparison, part->function))
+			continue;
+		cg_add_costs(costs, part->costs[BEFORE], events);
+		cg_add_costs(costs + events, part->costs[AFTER], events);
+		any = true;
+	}
+	if (!any ||
+	    (!comparison->request.all && !memcmp(costs, costs + events, events * sizeof *costs)))
+		return;
+
+	const cg_cost *kept = memcpy(pool_allocate(inquiry->pool, SIDES * events, sizeof *costs), costs,
+	                             SIDES * events * sizeof *costs);
+	causes->lines =
+		pool_grow(inquiry->pool, causes->lines, causes->line_count, sizeof *causes->lines);
+	causes->lines[causes->line_count] =
+		(struct line_change){site_of_line(file, line), kept, kept + events};
+	quote(inquiry, &causes->lines[causes->line_count++].site);
+}
+
+static int compare_lines(const void *a, const void *b, void *context)
+{
+	const struct inquiry *inquiry = context;
+	const struct line_change *x = a, *y = b;
+	const cg_cost first = x->after[inquiry->event] - x->before[inquiry->event];
+	const cg_cost second = y->after[inquiry->event] - y->before[inquiry->event];
+
+	if (cg_magnitude(first) != cg_magnitude(second))
+		return cg_magnitude(first) > cg_magnitude(second) ? -1 : 1;
+	if (x->site.file != y->site.file)
+		return cg_name_compare(inquiry->names, x->site.file, y->site.file);
+	if (x->site.line != y->site.line)
+		return x->site.line < y->site.line ? -1 : 1;
+	return (first < second) - (first > second);
+}
+
+static void list_lines(struct inquiry *inquiry, struct causes *causes)
+{
+	for (size_t i = 0; i < inquiry->alignment->file_count; i++) {
+		const struct aligned_file *file =
+			align_file(inquiry->alignment, &inquiry->alignment->files[i]);
+
+		for (size_t line = 0; line < file->line_count; line++)
+			add_line(inquiry, causes, file, &file->lines[line]);
+	}
+	if (causes->line_count > 1)
+		qsort_r(causes->lines, causes->line_count, sizeof *causes->lines, compare_lines, inquiry);
+}
+
+static void add_cause_notes(struct comparison *comparison, const struct causes *causes)
+{
+	if (causes->is_spread)
+		pool_append(
+			comparison->pool, &comparison->notes,
+			pool_format(
+				comparison->pool,
+				"the change is spread over the program, as with another compiler or other options: "
+				"%zu of the %zu functions that run as often as before cost more or less, and no "
+		        "one cause explains it",
+				causes->changed_functions, causes->steady_functions));
+	if (comparison->request.by_line && !causes->by_line)
+		pool_append(comparison->pool, &comparison->notes,
+		            "the rows are functions, since one side has no lines");
+}
+
 struct causes *causes_find(struct comparison *comparison)
 {
 	const struct comparison_request *request = &comparison->request;
-	const struct side *side = comparison->sides->side;
-	const struct cg_causes *found = pool_own(
-		comparison->pool,
-		cg_causes_new(side[BEFORE].graph, side[AFTER].graph, comparison->lead, comparison->root),
-		release_causes);
-	struct causes *causes = comparison->causes = pool_allocate(comparison->pool, 1, sizeof *causes);
+	const struct side *sides = comparison->sides->side;
+	struct causes *causes = pool_allocate(comparison->pool, 1, sizeof *causes);
+	struct inquiry inquiry = {
+		.comparison = comparison,
+		.pool = comparison->pool,
+		.names = comparison->names,
+		.event = comparison->lead,
+		.graphs = {sides[BEFORE].graph, sides[AFTER].graph},
+		.alignment = alignment_new(comparison->pool, request->cli, sides[BEFORE].graph,
+	                               sides[AFTER].graph, request->patch),
+		.function_count = cg_function_count(comparison->names),
+	};
 
-	causes->items = pool_allocate(comparison->pool, found->count, sizeof(struct cause));
-	for (uint32_t i = 0; i < found->count; i++)
-		if (is_kept(request, found->causes[i].caller) || is_kept(request, found->causes[i].callee))
-			causes->items[causes->count++].change = &found->causes[i];
-	find_sites(request->cli, comparison, side[AFTER].graph);
+	open_sources(&inquiry);
+	causes->sources = inquiry.sources;
+	index_nodes(&inquiry, BEFORE);
+	index_nodes(&inquiry, AFTER);
+	causes->by_line = request->by_line && inquiry.alignment->has_lines[BEFORE] &&
+	                  inquiry.alignment->has_lines[AFTER];
+	if (causes->by_line)
+		list_lines(&inquiry, causes);
+	if (!request->exact)
+		follow_renames(&inquiry);
+	find_libraries(&inquiry);
+	list_causes(&inquiry, causes);
+	judge_spread(&inquiry, causes);
+	if (causes->count > 0 && inquiry.alignment->has_lines[AFTER])
+		place_causes(&inquiry, causes);
+	add_cause_notes(comparison, causes);
 	return causes;
 }
 
-static cg_cost size_of(const struct cause *cause)
+const char *site_path(const struct comparison *comparison, const struct site *site)
 {
-	return cg_magnitude(cause->change->explains);
-}
+	struct sources *sources = comparison->causes->sources;
+	struct source *source = source_named(sources, site->file);
+	const bool found = source_find(sources, source);
+	char *top = pool_format(comparison->pool, "%s", found ? source->path : "");
 
-/* The largest, in their order. The first always shows, though improvements may outweigh it. */
-struct causes causes_to_show(const struct comparison *comparison, size_t most, bool keeps_small)
-{
-	const struct cause *causes = comparison->causes->items;
-	const size_t count = comparison->causes->count;
-	size_t turn = 1, along = count > 0, against = 0;
-
-	while (turn < count && causes[turn].change->explains != 0 &&
-	       (causes[turn].change->explains > 0) == (causes[0].change->explains > 0))
-		turn++;
-	while (along + against < most && along + against < count) {
-		const bool goes_on =
-			along < turn && (turn + against == count ||
-		                     size_of(&causes[along]) >= size_of(&causes[turn + against]));
-		const cg_cost size = size_of(&causes[goes_on ? along : turn + against]);
-
-		if (!keeps_small && 100 * size <= LEAST_CAUSE_PERCENT * size_of(causes))
-			break;
-		++*(goes_on ? &along : &against);
+	for (char *slash; (slash = strrchr(top, '/'));) {
+		*slash = '\0';
+		if (access(pool_format(comparison->pool, "%s/.git", top), F_OK) == 0)
+			return source->path + strlen(top) + 1;
 	}
-
-	const struct causes shown = {pool_allocate(comparison->pool, along + against, sizeof *causes),
-	                             along + against};
-	for (size_t i = 0; i < shown.count; i++)
-		shown.items[i] = causes[i < along ? i : turn + i - along];
-	return shown;
-}
-
-static const char *from_to(struct pool *pool, cg_cost before, cg_cost after, const char *arrow)
-{
-	return before == after
-	           ? grouped(pool, after)
-	           : pool_format(pool, "%s %s %s", grouped(pool, before), arrow, grouped(pool, after));
-}
-
-/* Small quotients keep a decimal, so that a change in them shows. */
-static const char *per_call(struct pool *pool, cg_cost cost, cg_cost calls)
-{
-	const cg_cost tenths = cg_scale(cost, 10, calls);
-
-	if (tenths < 0 || tenths >= 1000 || cost % calls == 0)
-		return grouped(pool, cost / calls);
-	return pool_format(pool, "%s.%d", grouped(pool, tenths / 10), (int)(tenths % 10));
-}
-
-static const char *own_story(struct pool *pool, const struct cg_cause *change, size_t event,
-                             const char *arrow)
-{
-	const cg_cost before = change->before[event], after = change->after[event];
-
-	if (change->calls_before == 0 || change->calls_after == 0 ||
-	    (change->calls_before == 1 && change->calls_after == 1))
-		return pool_format(pool, "own cost %s", from_to(pool, before, after, arrow));
-
-	const char *old = per_call(pool, before, change->calls_before);
-	const char *new = per_call(pool, after, change->calls_after);
-	const char *calls = from_to(pool, change->calls_before, change->calls_after, arrow);
-
-	if (strcmp(old, new) == 0) /* the change is too fine to show for each call */
-		return pool_format(pool, "own cost %s over %s calls", from_to(pool, before, after, arrow),
-		                   calls);
-	return pool_format(pool, "own cost %s %s %s a call, in %s calls", old, arrow, new, calls);
-}
-
-static const char *call_story(struct pool *pool, const struct cg_cause *change, size_t event,
-                              const char *arrow)
-{
-	const cg_cost before = change->before[event], after = change->after[event];
-	const cg_cost old = change->calls_before, new = change->calls_after;
-
-	if (change->flags & CG_REPEATED)
-		return pool_format(pool, "%s recursive calls", from_to(pool, old, new, arrow));
-	if (old == 0 && new == 0)
-		return pool_format(pool, "calls costing %s", from_to(pool, before, after, arrow));
-	if (old == 0)
-		return pool_format(pool, "%s new call%s, costing %s", grouped(pool, new), plural(new),
-		                   grouped(pool, after));
-	if (new == 0)
-		return pool_format(pool, "%s call%s gone, saving %s", grouped(pool, old), plural(old),
-		                   grouped(pool, before));
-	return pool_format(pool, "%s calls, costing %s", from_to(pool, old, new, arrow),
-	                   from_to(pool, before, after, arrow));
-}
-
-const char *story_of(const struct comparison *comparison, const struct cg_cause *change,
-                     const char *arrow)
-{
-	struct pool *pool = comparison->pool;
-	const char *story = change->callee == CG_NONE
-	                        ? own_story(pool, change, comparison->lead, arrow)
-	                        : call_story(pool, change, comparison->lead, arrow);
-
-	if (change->offset == 0)
-		return story;
-	return pool_format(pool, "%s, less %s for code %s", story,
-	                   grouped(pool, cg_magnitude(change->offset)),
-	                   change->offset > 0 ? "replaced" : "in its place");
-}
-
-/* Lines cannot be paired, but a site that makes just the added number of calls is likely new. */
-static bool is_likelier(const struct cause *cause, const struct site *a, const struct site *b)
-{
-	const cg_cost added = cause->change->calls_after - cause->change->calls_before;
-
-	if ((a->calls == added) != (b->calls == added))
-		return a->calls == added;
-	return a->cost != b->cost ? a->cost > b->cost : a < b;
-}
-
-/* The last of the likeliest few, or NULL if there are no sites. */
-static const struct site *last_to_show(const struct cause *cause)
-{
-	const struct site *last = NULL;
-
-	for (size_t shown = 0; shown < MOST_SITES && shown < cause->site_count; shown++) {
-		const struct site *next = NULL;
-
-		for (const struct site *site = cause->sites; site < cause->sites + cause->site_count;
-		     site++)
-			if ((!last || is_likelier(cause, last, site)) &&
-			    (!next || is_likelier(cause, site, next)))
-				next = site;
-		last = next;
-	}
-	return last;
-}
-
-const char *sites_of(const struct comparison *comparison, const struct cause *cause)
-{
-	struct pool *pool = comparison->pool;
-	const struct site *last = last_to_show(cause);
-	const char *text = "";
-
-	for (size_t i = 0; last && i < cause->site_count; i++) {
-		const struct site *site = &cause->sites[i];
-
-		if (is_likelier(cause, last, site))
-			continue;
-		text = pool_format(pool, "%s%s%s:%ju", text, *text ? ", " : "",
-		                   short_path(comparison, site->file).bytes, (uintmax_t)site->line);
-	}
-	return cause->site_count > MOST_SITES
-	           ? pool_format(pool, "%s and %zu more", text, cause->site_count - MOST_SITES)
-	           : text;
+	if (site->patched)
+		return site->patched->path[site->patched->path[AFTER] ? AFTER : BEFORE];
+	if (found && source->short_path)
+		return source->short_path;
+	return source->tidy ? source->tidy : cg_name_text(comparison->names, site->file).bytes;
 }

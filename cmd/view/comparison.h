@@ -21,11 +21,11 @@ struct comparison_request {
 /* The options that cg-diff and cg-gate share, as they were given. */
 struct comparison_options {
 	struct cli_list limits[LIMIT_KINDS];
-	const char *floor, *root;
+	const char *floor, *root, *by;
 	bool all, exact;
 };
 
-enum { COMPARISON_OPTIONS = 8 };
+enum { COMPARISON_OPTIONS = 9 };
 
 /* Fills the start of a table of options. */
 void comparison_option_table(struct comparison_options *options,

@@ -18,6 +18,7 @@ void comparison_option_table(struct comparison_options *options,
 	     .value = &options->floor},
 		{"root", 'r', "FUNCTION", "compare this function's inclusive cost",
 	     .value = &options->root},
+		{"by", 0, "function|line", "what the rows are", .value = &options->by},
 		{"all", 'a', NULL, "also list the functions that did not change", .flag = &options->all},
 		{"exact", 0, NULL, "neither fold nor pair: compare names as written",
 	     .flag = &options->exact},
@@ -35,6 +36,10 @@ bool comparison_settle(struct comparison_request *request, struct cli *cli, stru
 		for (size_t i = 0; i < options->limits[kind].count; i++)
 			if (!limits_add(&request->limits, pool, kind, options->limits[kind].items[i], error))
 				return false;
+	request->by_line = options->by && strcmp(options->by, "line") == 0;
+	if (options->by && !request->by_line && strcmp(options->by, "function") != 0)
+		return cli_error(error, CG_ERROR_USAGE, NULL, 0, "--by takes function or line, not '%s'",
+		                 options->by);
 	if (options->floor && !limits_set_floor(&request->limits, options->floor, error))
 		return false;
 	if (options->root && cli_has_excludes(cli))

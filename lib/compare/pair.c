@@ -14,12 +14,20 @@ struct pool {
 	struct cg_array singles; /* those on one side only */
 };
 
+/* What a function does, for those that only one side has. A rename leaves all of it as it was. */
+struct conduct {
+	cg_cost calls, self;
+	uint64_t callers; /* the sum of their numbers, for each call */
+};
+
 struct pairing {
 	struct cg_names *names;
 	const struct cg_profile *profiles[2];
 	cg_function *views[2];
 	struct pool objects, files, functions;
-	bool *is_program; /* by object */
+	bool *is_program;          /* by object */
+	struct conduct *conduct;   /* by function as shown */
+	struct cg_names *conducts; /* numbers the distinct ones */
 };
 
 struct round {
@@ -244,6 +252,63 @@ static bool may_have_moved(const struct pairing *pairing, cg_function before, cg
 	                         cg_name_text(names, cg_function_identity(names, after).file));
 }
 
+/* Callers may have been renamed too, so those that are still single all count as one. */
+static void note_conduct(struct pairing *pairing, size_t side)
+{
+	const struct cg_profile *profile = pairing->profiles[side];
+	const struct pool *pool = &pairing->functions;
+	const cg_function *view = pairing->views[side];
+
+	for (cg_function own = 0; own < profile->function_count; own++)
+		if (view[own] != CG_NONE && pool->sides[view[own]] != BOTH)
+			pairing->conduct[view[own]].self += profile->self[own * profile->event_count];
+	for (uint32_t i = 0; i < profile->arc_count; i++) {
+		const cg_function caller = view[profile->arcs[i].caller],
+						  callee = view[profile->arcs[i].callee];
+
+		if (caller == CG_NONE || callee == CG_NONE || pool->sides[callee] == BOTH)
+			continue;
+		pairing->conduct[callee].calls += profile->arc_calls[i];
+		if (pool->sides[caller] == BOTH)
+			pairing->conduct[callee].callers +=
+				(partner_of(pool, caller) + (uint64_t)1) * (uint64_t)profile->arc_calls[i];
+	}
+}
+
+static struct cg_identity by_conduct(struct pairing *pairing, cg_function function, size_t unused)
+{
+	const struct conduct *conduct = &pairing->conduct[function];
+	struct cg_identity key = cg_function_identity(pairing->names, function);
+	const cg_cost figures[] = {conduct->calls, conduct->self, conduct->callers};
+
+	(void)unused;
+	if (conduct->calls == 0 || conduct->self == 0)
+		return (struct cg_identity){0};
+	key.name =
+		cg_name_add(pairing->conducts, (struct cg_text){(const char *)figures, sizeof figures});
+	return key;
+}
+
+/* Sampled stacks have no counts, and their costs agree only by chance. */
+static bool pair_renamed(struct pairing *pairing)
+{
+	if (pairing->functions.singles.count == 0 || pairing->profiles[0]->stacks ||
+	    pairing->profiles[0]->event_count == 0 || pairing->profiles[1]->event_count == 0)
+		return true;
+	pairing->conduct = cg_allocate(pairing->functions.size, sizeof *pairing->conduct);
+	pairing->conducts = cg_names_new();
+
+	bool done = pairing->conduct && pairing->conducts;
+	if (done) {
+		note_conduct(pairing, 0);
+		note_conduct(pairing, 1);
+		done = play(pairing, &pairing->functions, (struct round){by_conduct});
+	}
+	free(pairing->conduct);
+	cg_names_free(pairing->conducts);
+	return done;
+}
+
 static bool pair_functions(struct pairing *pairing)
 {
 	static const struct round rounds[] = {
@@ -262,6 +327,7 @@ static bool pair_functions(struct pairing *pairing)
 	bool done = list_singles(pool);
 	for (size_t i = 0; done && i < COUNT_OF(rounds); i++)
 		done = play(pairing, pool, rounds[i]);
+	done = done && pair_renamed(pairing);
 	for (cg_function own = 0; done && own < pairing->profiles[0]->function_count; own++)
 		if (pairing->views[0][own] != CG_NONE)
 			pairing->views[0][own] = partner_of(pool, pairing->views[0][own]);

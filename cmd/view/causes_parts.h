@@ -1,0 +1,93 @@
+/*
+ * causes.c finds the causes. causes_code.c says first which functions are a library's, and which
+ * were renamed. causes_sites.c then ranks lines by the profiles, causes_edits.c by the patch, and
+ * causes_macros.c finds the uses of edited macros and constants.
+ */
+#ifndef VIEW_CAUSES_PARTS_H
+#define VIEW_CAUSES_PARTS_H
+
+#include "view/causes.h"
+#include "view/source.h"
+
+/* A part of an aligned line, with where it is. */
+struct spot {
+	const struct aligned_file *file;
+	const struct aligned_line *line;
+	const struct line_part *part;
+	const struct spot *next;      /* with the same function and callee */
+	const struct spot *user_line; /* in inlined library code: the user's line before it, or NULL */
+};
+
+/* A function's spots, by file and line. */
+struct body {
+	struct spot *spots;
+	size_t count;
+	bool is_surveyed;
+	const struct spot *rewritten; /* its most frequent call that is new or gone, or NULL */
+};
+
+/* An edit that defines a name. */
+struct definition {
+	const struct patched_file *file;
+	const struct edit *edit;
+	size_t index; /* of the line, among the edit's added ones */
+};
+
+struct inquiry {
+	const struct comparison *comparison;
+	struct pool *pool;
+	struct cg_names *names;
+	size_t event;
+	const struct cg_graph *graphs[SIDES];
+	struct alignment *alignment;
+	struct sources *sources;
+
+	uint32_t function_count;
+	uint32_t *node_of[SIDES]; /* by function as shown */
+	bool *in_library;         /* by function */
+	bool *is_library_file;    /* by the alignment's file */
+	struct body *bodies;      /* by function */
+	struct cg_table *terms;   /* a struct cg_arc to its first spot */
+	struct cg_table *uses;    /* the address of an aligned line to a definition that it uses */
+};
+
+static inline bool is_users(const struct inquiry *inquiry, const struct aligned_file *file)
+{
+	return !inquiry->is_library_file[file - inquiry->alignment->files];
+}
+
+static inline cg_cost spot_cost(const struct inquiry *inquiry, const struct spot *spot, size_t side)
+{
+	return spot->part->costs[side][inquiry->event];
+}
+
+/* causes_code.c. Following renames may replace BEFORE's graph, and the alignment. */
+void index_nodes(struct inquiry *inquiry, size_t side);
+void follow_renames(struct inquiry *inquiry);
+void find_libraries(struct inquiry *inquiry);
+/* 0 on a side that lacks the function. */
+cg_cost calls_to(const struct inquiry *inquiry, cg_function function, size_t side);
+
+/* causes_sites.c */
+void list_spots(struct inquiry *inquiry);
+void find_sites(struct inquiry *inquiry, struct cause *cause);
+struct site site_of_line(const struct aligned_file *file, const struct aligned_line *line);
+/* With the figures of its calls to `callee`, if it has any, and else of all that it costs. */
+struct site site_of_spot(const struct inquiry *inquiry, const struct spot *spot, cg_function callee,
+                         enum site_kind kind);
+/* Adds the site, or moves the one that has its line. */
+void put_site_first(struct pool *pool, struct cause *cause, struct site site);
+/* What `before` would become, if it grew as a figure that went from `from` to `to`. */
+cg_cost in_step(cg_cost before, cg_cost from, cg_cost to);
+
+/* causes_edits.c. Puts first the edit that best explains each cause. */
+void blame_edits(struct inquiry *inquiry, struct causes *causes);
+
+/* causes_macros.c */
+bool is_header(const char *path);
+/* Whether it changes only comments and layout. */
+bool is_cosmetic(const struct edit *edit);
+/* Fills in `uses`, and aligns the files that have any. */
+void find_uses(struct inquiry *inquiry);
+
+#endif
