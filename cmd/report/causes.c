@@ -9,7 +9,7 @@
 /* GitHub shows ten errors from a step, and the cause's names should leave room for its figures. */
 enum { MOST_ANNOTATIONS = 10, ANNOTATION_NAME_WIDTH = 160 };
 
-#define NO_EDIT "No edit in the patch explains the first cause."
+#define NO_EDIT "No edit in the patch is seen to explain the first cause."
 
 /* The shorter name keeps what it needs, up to half of the room. */
 static const char *call_of(const struct comparison *comparison, const struct cg_cause *change,

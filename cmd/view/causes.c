@@ -102,6 +102,7 @@ static void place_causes(struct inquiry *inquiry, struct causes *causes)
 	const bool has_patch = inquiry->comparison->request.patch != NULL;
 	bool *wanted = pool_allocate(inquiry->pool, inquiry->function_count, sizeof *wanted);
 
+	memcpy(wanted, inquiry->inlines_users, inquiry->function_count * sizeof *wanted);
 	for (size_t i = 0; i < causes->count; i++)
 		wanted[causes->items[i].change->caller] = true;
 	align_functions(alignment, wanted);
@@ -190,7 +191,7 @@ static void add_cause_notes(struct comparison *comparison, const struct causes *
 				comparison->pool,
 				"the change is spread over the program, as with another compiler or other options: "
 				"%zu of the %zu functions that run as often as before cost more or less, and no "
-		        "one cause explains it",
+				"one cause explains it",
 				causes->changed_functions, causes->steady_functions));
 	if (comparison->request.by_line && !causes->by_line)
 		pool_append(comparison->pool, &comparison->notes,

@@ -6,14 +6,15 @@
 #include "view/comparison.h"
 
 enum site_kind {
-	SITE_CHANGE,     /* the cause's own calls or cost are on it */
-	SITE_INLINES,    /* they are in library code that is inlined at or after it */
-	SITE_REWRITTEN,  /* it gained or lost other calls, and so may be why the cause's are made */
-	SITE_EDIT,       /* an edit in the cause's function, where the change starts */
-	SITE_OTHER_EDIT, /* an edit in another function, that changed what its own lines cost */
-	SITE_DEFINITION, /* an edit to a macro or constant, which the next site uses */
+	SITE_CHANGE,      /* the cause's own calls or cost are on it */
+	SITE_INLINES,     /* they are in library code that is inlined at or after it */
+	SITE_REWRITTEN,   /* it gained or lost other calls, and so may be why the cause's are made */
+	SITE_IN_TEMPLATE, /* the user's code, inlined into the library's that the cause calls */
+	SITE_EDIT,        /* an edit in the cause's function, where the change starts */
+	SITE_OTHER_EDIT,  /* an edit in another function, that changed what its own lines cost */
+	SITE_DEFINITION,  /* an edit to a macro or constant, which the next site uses */
 	SITE_USE,
-	SITE_UNSEEN /* the only edit to a header that has no cost of its own to judge it by */
+	SITE_UNSEEN /* a guess: an edit that has no cost of its own to judge it by */
 };
 
 struct site {

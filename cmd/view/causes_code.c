@@ -46,6 +46,8 @@ static bool is_system_path(struct cg_text path)
 }
 
 enum { UNKNOWN, SYSTEM, OWN };
+/* Standard algorithms reach the user's code within a few calls, and a limit ends a cycle. */
+enum { DEEPEST_TEMPLATE = 8 };
 
 static bool is_system(const struct inquiry *inquiry, uint8_t *known, cg_name path)
 {
@@ -72,7 +74,22 @@ static void note_new_versions(const struct inquiry *inquiry, uint8_t *known)
 	}
 }
 
-/* A library's template or inline function is the user's if any of the user's lines are in it. */
+static bool is_standard(struct cg_text name)
+{
+	static const char *const scopes[] = {"std::", "__gnu_cxx::", "core::", "alloc::", "boost::"};
+
+	if (name.size > 0) /* a trait's method starts with < */
+		name.size = strcspn(name.bytes + 1, "<(") + 1;
+	for (size_t i = 0; i < COUNT_OF(scopes); i++)
+		if (cg_text_find(name, scopes[i]))
+			return true;
+	return false;
+}
+
+/*
+ * A function that is listed under a system's header and has lines of the user's is a template, with
+ * the user's code inlined; or else it is the user's, and starts with inlined code.
+ */
 static void note_users_lines(struct inquiry *inquiry, uint8_t *known, size_t side)
 {
 	const struct cg_graph *graph = inquiry->graphs[side];
@@ -87,8 +104,11 @@ static void note_users_lines(struct inquiry *inquiry, uint8_t *known, size_t sid
 
 		const cg_function function = graph->nodes[node].function;
 		const cg_name object = cg_function_identity(inquiry->names, function).object;
-		if (!is_system(inquiry, known, object) && !is_system(inquiry, known, detail.source_file))
-			inquiry->in_library[function] = false;
+		if (inquiry->inlines_users[function] || is_system(inquiry, known, object) ||
+		    is_system(inquiry, known, detail.source_file))
+			continue;
+		inquiry->in_library[function] = is_standard(cg_function_name(inquiry->names, function));
+		inquiry->inlines_users[function] = inquiry->in_library[function];
 	}
 }
 
@@ -99,6 +119,7 @@ void find_libraries(struct inquiry *inquiry)
 	bool has_templates = false;
 
 	inquiry->in_library = pool_allocate(inquiry->pool, inquiry->function_count, sizeof(bool));
+	inquiry->inlines_users = pool_allocate(inquiry->pool, inquiry->function_count, sizeof(bool));
 	inquiry->is_library_file = pool_allocate(inquiry->pool, alignment->file_count, sizeof(bool));
 	for (size_t i = 0; i < alignment->file_count; i++) {
 		if (alignment->files[i].patched)
@@ -117,6 +138,32 @@ void find_libraries(struct inquiry *inquiry)
 	for (size_t side = 0; has_templates && side < SIDES; side++)
 		note_users_lines(inquiry, known, side);
 	free(known);
+}
+
+cg_function template_under(const struct inquiry *inquiry, const struct cg_cause *change)
+{
+	const struct cg_graph *graph = inquiry->graphs[AFTER];
+	uint32_t node = change->callee == CG_NONE ? CG_NONE : inquiry->node_of[AFTER][change->callee];
+
+	for (size_t depth = 0; node != CG_NONE && depth < DEEPEST_TEMPLATE; depth++) {
+		const cg_function function = graph->nodes[node].function;
+		const uint32_t first = graph->first_out[node], end = graph->first_out[node + 1];
+		cg_cost most = 0;
+
+		if (inquiry->inlines_users[function] || !inquiry->in_library[function])
+			return inquiry->inlines_users[function] ? function : CG_NONE;
+		node = CG_NONE;
+		for (uint32_t edge = first; edge < end; edge++) {
+			const cg_cost cost =
+				graph->edge_costs[edge * graph->profile->event_count + inquiry->event];
+
+			if (cost > most && !(graph->edges[edge].flags & CG_REPEATED)) {
+				most = cost;
+				node = graph->edges[edge].callee;
+			}
+		}
+	}
+	return CG_NONE;
 }
 
 /*

@@ -114,6 +114,14 @@ static const struct spot *end_of_group(const struct body *body, const struct spo
 	return end;
 }
 
+static uint64_t lines_to_next(const struct clue *clue)
+{
+	const struct edit *edit = clue->edit;
+
+	return clue->end->line->place -
+	       (edit ? edit->start[AFTER] + edit->count[AFTER] - 1 : clue->start->line->place);
+}
+
 static void add_clue(struct judge *judge, cg_function function, struct clue clue)
 {
 	const struct inquiry *inquiry = judge->inquiry;
@@ -125,8 +133,7 @@ static void add_clue(struct judge *judge, cg_function function, struct clue clue
 		const cg_cost by_next = measure(inquiry, clue.start, clue.end, pace_of(inquiry, next));
 
 		clue.own = by_next < clue.own ? by_next : clue.own;
-		if (next->line->place - (clue.start < next ? next[-1].line->place : next->line->place) <=
-		    CONTEXT_LINES)
+		if (lines_to_next(&clue) <= CONTEXT_LINES)
 			clue.onset += measure(inquiry, next, end_of_group(body, next), clue.pace);
 	}
 	clue.next = judge->clues[function];
@@ -150,8 +157,7 @@ static const struct edit *costless_edit_above(const struct spot *spot)
 	}
 
 	const struct edit *edit = low > 0 ? &file->edits[low - 1] : NULL;
-	if (!edit || spot->line->place - edit->start[AFTER] >= edit->count[AFTER] + CONTEXT_LINES ||
-	    (spot->line > spot->file->lines && spot->line[-1].place >= edit->start[AFTER]))
+	if (!edit || (spot->line > spot->file->lines && spot->line[-1].place >= edit->start[AFTER]))
 		return NULL;
 	return edit;
 }
@@ -220,9 +226,10 @@ static void consider(struct choice *choice, const struct clue *clue, cg_cost wei
 }
 
 static void choose_within(const struct judge *judge, const struct cg_cause *change,
-                          struct choice *choice)
+                          cg_function function, struct choice *choice)
 {
-	for (const struct clue *clue = judge->clues[change->caller]; clue; clue = clue->next)
+	for (const struct clue *clue = function == CG_NONE ? NULL : judge->clues[function]; clue;
+	     clue = clue->next)
 		consider(choice, clue,
 		         clue->onset +
 		             dearer_calls(judge->inquiry, clue, change->callee, change->explains));
@@ -286,12 +293,12 @@ static void visit_neighbours(const struct inquiry *inquiry, struct search *searc
 
 /* Goes outward through callers and callees, and stops at the first distance that has a suspect. */
 static struct choice search_around(const struct judge *judge, const struct cg_cause *change,
-                                   size_t distance)
+                                   size_t distance, cg_cost least)
 {
 	const struct inquiry *inquiry = judge->inquiry;
 	struct search search = {cli_allocate(inquiry->function_count, sizeof(cg_function)), 0,
 	                        cli_allocate(inquiry->function_count, sizeof(bool))};
-	struct choice choice = {0};
+	struct choice choice = {NULL, least};
 
 	visit(inquiry, &search, change->caller);
 	for (size_t at = 0; !choice.clue && at < search.count; distance--) {
@@ -404,20 +411,43 @@ static void blame_only_header(const struct inquiry *inquiry, struct cause *cause
 		put_site_first(inquiry->pool, cause, site);
 }
 
+/* A line that is all inlined library code has no cost. The nearest such edit may be that line. */
+static bool blame_inlined_edit(const struct judge *judge, struct cause *cause)
+{
+	const struct clue *nearest = NULL;
+
+	if (cause->site_count == 0 || cause->sites->kind != SITE_INLINES)
+		return false;
+	for (const struct clue *clue = judge->clues[cause->change->caller]; clue; clue = clue->next)
+		if (clue->start == clue->end && (!nearest || lines_to_next(clue) < lines_to_next(nearest)))
+			nearest = clue;
+	if (nearest)
+		put_site_first(
+			judge->inquiry->pool, cause,
+			site_of_edit(judge->inquiry, nearest->file->patched, nearest->edit, 0, SITE_UNSEEN));
+	return nearest != NULL;
+}
+
 /* Something must have caused the first cause, however far away. The others get their neighbours. */
 static bool blame_edit(const struct judge *judge, struct cause *cause, size_t rank)
 {
 	const struct cg_cause *change = cause->change;
-	struct choice choice = {.weight = cg_magnitude(change->explains) / NOISE};
+	const cg_cost noise = cg_magnitude(change->explains) / NOISE;
+	struct choice choice = {0}; /* most of a template's cost is on the library's lines */
 
-	choose_within(judge, change, &choice);
+	choose_within(judge, change, template_under(judge->inquiry, change), &choice);
+	if (!choice.clue) {
+		choice.weight = noise;
+		choose_within(judge, change, change->caller, &choice);
+	}
 	if (!choice.clue && change->fallback)
-		choose_within(judge, change->fallback, &choice);
+		choose_within(judge, change->fallback, change->fallback->caller, &choice);
 	if (!choice.clue && rank < LEADING_CAUSES)
-		choice = search_around(judge, change, rank == 0 ? SIZE_MAX : 1);
+		choice = rank == 0 ? search_around(judge, change, SIZE_MAX, 0)
+		                   : search_around(judge, change, 1, noise);
 	if (choice.clue)
 		show_clue(judge->inquiry, cause, choice.clue);
-	return choice.clue != NULL;
+	return cause->site_count > 0 && cause->sites->edited;
 }
 
 void blame_edits(struct inquiry *inquiry, struct causes *causes)
@@ -429,7 +459,7 @@ void blame_edits(struct inquiry *inquiry, struct causes *causes)
 		if (inquiry->bodies[function].count > 0)
 			find_clues(&judge, function);
 	causes->blames_no_edit = !blame_edit(&judge, causes->items, 0);
-	if (causes->blames_no_edit)
+	if (causes->blames_no_edit && !blame_inlined_edit(&judge, causes->items))
 		blame_only_header(inquiry, causes->items);
 	for (size_t i = 1; i < causes->count; i++)
 		blame_edit(&judge, &causes->items[i], i);

@@ -45,6 +45,7 @@ struct inquiry {
 	uint32_t function_count;
 	uint32_t *node_of[SIDES]; /* by function as shown */
 	bool *in_library;         /* by function */
+	bool *inlines_users;      /* by function: a library's template, with the user's lines in it */
 	bool *is_library_file;    /* by the alignment's file */
 	struct body *bodies;      /* by function */
 	struct cg_table *terms;   /* a struct cg_arc to its first spot */
@@ -65,6 +66,8 @@ static inline cg_cost spot_cost(const struct inquiry *inquiry, const struct spot
 void index_nodes(struct inquiry *inquiry, size_t side);
 void follow_renames(struct inquiry *inquiry);
 void find_libraries(struct inquiry *inquiry);
+/* The first function that `inlines_users` along the callee's costliest calls, or CG_NONE. */
+cg_function template_under(const struct inquiry *inquiry, const struct cg_cause *change);
 /* 0 on a side that lacks the function. */
 cg_cost calls_to(const struct inquiry *inquiry, cg_function function, size_t side);
 

@@ -284,6 +284,28 @@ static bool suspects_rewritten(const struct body *body, const struct cause *caus
 	       2 * cg_magnitude(added_calls(body->rewritten)) >= cg_magnitude(added);
 }
 
+/* A call that only got dearer may run the user's code, such as a comparison inlined into a sort. */
+static void suspect_template(const struct inquiry *inquiry, struct cause *cause)
+{
+	const struct cg_cause *change = cause->change;
+	const cg_function function = template_under(inquiry, change);
+	const struct spot *top = NULL;
+	cg_cost most = 0;
+
+	for (size_t i = 0; function != CG_NONE && i < inquiry->bodies[function].count; i++) {
+		const struct spot *spot = &inquiry->bodies[function].spots[i];
+		const cg_cost moved = spot_cost(inquiry, spot, AFTER) - spot_cost(inquiry, spot, BEFORE);
+
+		if (is_users(inquiry, spot->file) && cg_magnitude(moved) > most) {
+			most = cg_magnitude(moved);
+			top = spot;
+		}
+	}
+	if (top)
+		put_site_first(inquiry->pool, cause,
+		               site_of_spot(inquiry, top, top->part->callee, SITE_IN_TEMPLATE));
+}
+
 void find_sites(struct inquiry *inquiry, struct cause *cause)
 {
 	const struct cg_cause *change = cause->change;
@@ -304,10 +326,10 @@ void find_sites(struct inquiry *inquiry, struct cause *cause)
 						  *shown = spot->user_line ? spot->user_line : spot;
 		struct site site = site_of_spot(inquiry, shown, change->callee, SITE_CHANGE);
 
-		if (shown != spot) {
-			site.kind = SITE_INLINES;
-			site.has_figures = false;
-		}
+		site.kind = shown == spot ? SITE_CHANGE : SITE_INLINES;
+		/* A line's own cost says little of its cost for each call, if the calls changed too. */
+		site.has_figures = shown == spot && (change->callee != CG_NONE ||
+		                                     change->calls_before == change->calls_after);
 		if (cli_need_number(cg_table_add(listed, &shown->line)) == cause->site_count)
 			cause->sites[cause->site_count++] = site;
 	}
@@ -316,6 +338,8 @@ void find_sites(struct inquiry *inquiry, struct cause *cause)
 		put_site_first(
 			inquiry->pool, cause,
 			site_of_spot(inquiry, body->rewritten, body->rewritten->part->callee, SITE_REWRITTEN));
+	if (change->calls_before == change->calls_after && inquiry->alignment->has_lines[BEFORE])
+		suspect_template(inquiry, cause);
 	cg_table_free(listed);
 	free(suspects);
 }

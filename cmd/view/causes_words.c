@@ -91,8 +91,8 @@ static const char *call_story(struct pool *pool, const struct cg_cause *change, 
 	if (new == 0)
 		return pool_format(pool, "%s call%s gone, saving %s", grouped(pool, old), plural(old),
 		                   grouped(pool, before));
-	return pool_format(pool, "%s calls, costing %s", from_to(pool, old, new, arrow),
-	                   from_to(pool, before, after, arrow));
+	return pool_format(pool, "%s call%s, costing %s", from_to(pool, old, new, arrow),
+	                   plural(old > new ? old : new), from_to(pool, before, after, arrow));
 }
 
 /* "58,443 -> 0 calls, and the fallback's 195 -> 58,227; together they cost 7,000 -> 12,000" */
@@ -149,10 +149,11 @@ const char *site_remark(const struct comparison *comparison, const struct site *
 {
 	static const char *const kinds[] = {
 		[SITE_INLINES] = "in library code inlined near it",
+		[SITE_IN_TEMPLATE] = "inlined into the callee",
 		[SITE_OTHER_EDIT] = "in another function",
 		[SITE_DEFINITION] = "a definition",
 		[SITE_USE] = "uses it",
-		[SITE_UNSEEN] = "the only edit to a header that has no cost to judge it by",
+		[SITE_UNSEEN] = "a guess, as it has no cost of its own",
 	};
 	const char *const parts[] = {
 		site->removed       ? "removed"

@@ -65,7 +65,8 @@ static void gather(struct blamer *blamer, uint32_t component, bool inner)
 		for (struct cg_term *term = overlay->terms + first[0]; term < overlay->terms + first[1];
 		     term++)
 			if (is_inner(overlay, term) == inner &&
-			    (inner ? adds_activations(overlay, term) : cg_term_change(overlay, term) != 0))
+			    (inner ? adds_activations(overlay, term)
+			           : term->callee == CG_NONE || cg_term_change(overlay, term) != 0))
 				*blamer->end++ = term;
 	}
 }
@@ -139,12 +140,15 @@ static void blame_inner_calls(struct blamer *blamer, cg_cost unexplained)
 			(*at)->blame += scaled(climbing, cg_magnitude((*at)->blame), of_sign(kept, climbing));
 }
 
-/* How far a blame can move in the direction of `shift`, and stay from 0 to its term's change. */
+/* How far a blame can move in the direction of `shift`, and stay within its term's change. */
 static cg_cost room_of(const struct blamer *blamer, struct cg_term **at, cg_cost shift)
 {
-	const cg_cost bound = at < blamer->inner ? cg_term_change(blamer->overlay, *at) : (*at)->blame;
+	const struct cg_term *term = *at;
+	cg_cost bound = at < blamer->inner ? cg_term_change(blamer->overlay, term) : term->blame;
 
-	return sign(bound) == sign(shift) ? bound - (*at)->blame : -(*at)->blame;
+	if (term->callee == CG_NONE && sign(bound) != sign(shift))
+		bound = cg_own_change(blamer->overlay, term);
+	return (sign(bound) == sign(shift) ? bound : 0) - term->blame;
 }
 
 /* Call counts gave a guess. The callers' exact costs say what the blames must add up to. */

@@ -74,6 +74,20 @@ cg_cost cg_extra_calls(const struct cg_overlay *overlay, const struct cg_term *t
 	                cg_vertex_calls(overlay, term->caller, AFTER));
 }
 
+cg_cost cg_own_change(const struct cg_overlay *overlay, const struct cg_term *term)
+{
+	const cg_cost before = cg_term_cost(overlay, term, BEFORE),
+				  after = cg_term_cost(overlay, term, AFTER);
+	const cg_cost calls_before = cg_vertex_calls(overlay, term->caller, BEFORE);
+	const cg_cost calls_after = cg_vertex_calls(overlay, term->caller, AFTER);
+
+	if (calls_before == calls_after || calls_before == 0 || calls_after == 0)
+		return after - before;
+
+	const cg_cost change = after - scaled(before, calls_after, calls_before);
+	return within(change, sign(change) * cg_magnitude(larger(before, after)));
+}
+
 /* `vertex_of` holds each shown function's vertex, plus one so that 0 is none. */
 static void add_vertices(struct cg_overlay *overlay, uint32_t *vertex_of, size_t side)
 {

@@ -60,6 +60,8 @@ cg_cost cg_vertex_cost(const struct cg_overlay *overlay, uint32_t vertex, size_t
 /* The change in its number of calls that does not come of its caller's being called more or less.
  */
 cg_cost cg_extra_calls(const struct cg_overlay *overlay, const struct cg_term *term);
+/* Of a self cost: its change for each call, times the calls, but no more than it ever cost. */
+cg_cost cg_own_change(const struct cg_overlay *overlay, const struct cg_term *term);
 
 static inline cg_cost cg_term_change(const struct cg_overlay *overlay, const struct cg_term *term)
 {

@@ -282,7 +282,8 @@ static struct cg_identity by_conduct(struct pairing *pairing, cg_function functi
 	const cg_cost figures[] = {conduct->calls, conduct->self, conduct->callers};
 
 	(void)unused;
-	if (conduct->calls == 0 || conduct->self == 0)
+	if (conduct->calls == 0 || conduct->self == 0 ||
+	    cg_text_starts(cg_name_text(pairing->names, key.name), "0x")) /* no name, so no rename */
 		return (struct cg_identity){0};
 	key.name =
 		cg_name_add(pairing->conducts, (struct cg_text){(const char *)figures, sizeof figures});

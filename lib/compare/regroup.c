@@ -102,9 +102,9 @@ static struct cg_term *greatest_loss(const struct cg_overlay *overlay, uint32_t 
 
 	for (struct cg_term *call = terms_of(overlay, vertex) + 1; call < terms_of(overlay, vertex + 1);
 	     call++) {
-		const cg_cost lost = -overlay->direction * cg_extra_calls(overlay, call);
+		const cg_cost lost = -overlay->direction * cg_added_calls(overlay, call);
 
-		if (lost > most && !(call->flags & CG_REPEATED)) {
+		if (lost > most && cg_extra_calls(overlay, call) != 0 && !(call->flags & CG_REPEATED)) {
 			most = lost;
 			found = call;
 		}
@@ -120,7 +120,8 @@ static cg_cost costliest_side(const struct cg_overlay *overlay, uint32_t vertex)
 
 static cg_cost most_blame(const struct cg_overlay *overlay, const struct cg_term *term)
 {
-	cg_cost change = cg_term_change(overlay, term);
+	cg_cost change =
+		term->callee == CG_NONE ? cg_own_change(overlay, term) : cg_term_change(overlay, term);
 
 	if (term->fallback != CG_NONE)
 		change += cg_term_change(overlay, &overlay->terms[term->fallback]);
@@ -159,9 +160,9 @@ static void find_fast_path(struct cg_overlay *overlay, uint32_t vertex,
 		struct cg_term *loss = losses[tried->callee];
 
 		if (!loss || tried == gained || tried->callee == vertex || loss->fallback != CG_NONE ||
-		    cg_magnitude(cg_extra_calls(overlay, loss) + added) >= nearest)
+		    cg_magnitude(cg_added_calls(overlay, loss) + added) >= nearest)
 			continue;
-		nearest = cg_magnitude(cg_extra_calls(overlay, loss) + added);
+		nearest = cg_magnitude(cg_added_calls(overlay, loss) + added);
 		lost = loss;
 	}
 	if (lost)
@@ -182,6 +183,14 @@ static bool find_fast_paths(struct cg_overlay *overlay)
 	return true;
 }
 
+/* Calls that are made as often as before replace nothing. */
+static cg_cost replaceable(const struct cg_overlay *overlay, const struct cg_term *term)
+{
+	return term->callee == CG_NONE || cg_is_new_or_gone(term) || cg_added_calls(overlay, term) != 0
+	           ? term->blame
+	           : 0;
+}
+
 /*
  * Code that was replaced, inlined or moved out of line is a gain and a loss in one function, one of
  * them in a call that is new or gone. Only the difference is a cause.
@@ -193,26 +202,14 @@ static void offset_replaced(struct cg_overlay *overlay, uint32_t vertex)
 	struct tally all = {0}, one_sided = {0};
 
 	for (const struct cg_term *term = terms; term < end; term++) {
-		count_in(&all, term->blame);
+		count_in(&all, replaceable(overlay, term));
 		count_in(&one_sided, cg_is_new_or_gone(term) ? term->blame : 0);
 	}
 	for (struct cg_term *term = terms; term < end; term++) {
-		term->offset = cancelled(all, larger(one_sided.gains, one_sided.losses), term->blame);
+		term->offset =
+			cancelled(all, larger(one_sided.gains, one_sided.losses), replaceable(overlay, term));
 		term->blame -= term->offset;
 	}
-}
-
-/* A self cost is to blame only so far as it moved for each call. */
-static void hold_to_figures(const struct cg_overlay *overlay, struct cg_term *term)
-{
-	const cg_cost calls_before = cg_term_calls(overlay, term, BEFORE);
-	const cg_cost calls_after = cg_term_calls(overlay, term, AFTER);
-
-	term->blame = within(term->blame, most_blame(overlay, term));
-	if (term->callee == CG_NONE && calls_before > 0 && calls_after > 0)
-		term->blame = within(term->blame, cg_term_cost(overlay, term, AFTER) -
-		                                      scaled(cg_term_cost(overlay, term, BEFORE),
-		                                             calls_after, calls_before));
 }
 
 bool cg_regroup(struct cg_overlay *overlay)
@@ -221,8 +218,8 @@ bool cg_regroup(struct cg_overlay *overlay)
 		return false;
 	for (uint32_t vertex = 0; vertex < overlay->vertex_count; vertex++)
 		offset_replaced(overlay, vertex);
-	for (uint32_t i = 0; i < overlay->term_count; i++)
-		if (overlay->terms[i].blame != 0)
-			hold_to_figures(overlay, &overlay->terms[i]);
+	for (struct cg_term *term = overlay->terms; term < overlay->terms + overlay->term_count; term++)
+		if (term->blame != 0)
+			term->blame = within(term->blame, most_blame(overlay, term));
 	return true;
 }

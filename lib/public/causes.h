@@ -2,7 +2,7 @@
 struct cg_cause {
 	cg_function caller, callee; /* as shown; the callee is CG_NONE for an own change */
 	uint32_t flags;             /* CG_REPEATED: the calls re-enter, so the costs are the callee's */
-	cg_cost explains; /* an estimate of what it adds to the total: from 0 to after - before */
+	cg_cost explains; /* an estimate of what it adds to the total, within the figures below */
 	cg_cost offset;   /* taken off `explains`, for the code that it stands in for */
 	cg_cost calls_before, calls_after;
 	const cg_cost *before, *after; /* for each event: of the calls, or the self cost */
