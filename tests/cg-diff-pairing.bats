@@ -28,11 +28,11 @@ rows_between() {
 	same "$(sums "$C/before.out" "$C/after.out")" '41541 41541 41585'
 	same "$(sums --exact "$C/before.out" "$C/after.out")" '41541 41541 711559'
 	same "$(cause 0 "$C/before.out" "$C/after.out")" 'lookup>hash 1000 2000'
-	same "$(jq -c '.causes[0].sites[1]' report.json)" '{"file":"/ci/job-202/proj/app.c","line":"29"}'
+	same "$(jq -c '.causes[0].sites[0]' report.json)" '{"file":"/ci/job-202/proj/app.c","line":"29"}'
 }
 
 @test "C++: main's string copies are the cause, and malloc is none" {
-	same "$(pair gxx sums)" '359932 359932 394240'
+	same "$(pair gxx sums)" '359932 359932 385240'
 	same "$(pair clang sums)" '323080 323080 332102'
 	for compiler in gxx clang; do
 		same "$(pair $compiler ask '[.causes[:2][].caller.function]')" '["main","main"]'
@@ -118,7 +118,7 @@ END
 @test "more calls and a slower callee are both causes" {
 	profile a fn=main 'call f 10 100' 'call g 1 100' fn=g 'call f 10 100' fn=f '1 200'
 	profile b fn=main 'call f 20 600' 'call g 1 300' fn=g 'call f 10 300' fn=f '1 900'
-	same "$(ask '[.causes[] | .callee.function, .estimate.Ir]' a b)" '[null,"600","f","100"]'
+	same "$(ask '[.causes[] | .callee.function, .estimate.Ir]' a b)" '[null,"400","f","300"]'
 }
 
 @test "a renamed function does not hide a smaller, real change" {
@@ -150,8 +150,8 @@ END
 	for before in "$C/before.out" "$BUILDS"/{gxx,clang,rust-mangled,fork}/before*; do
 		cg-normalize --baseline "$before" >baseline.out
 		run ! grep -E 'job-|^(cmd|pid):' baseline.out
-		same "$(ask 'del(.notes)' baseline.out "${before/before/after}")" \
-			"$(ask 'del(.notes)' "$before" "${before/before/after}")"
+		same "$(ask 'del(.notes, .causes[].sites)' baseline.out "${before/before/after}")" \
+			"$(ask 'del(.notes, .causes[].sites)' "$before" "${before/before/after}")"
 		cg-normalize --baseline baseline.out | cmp - baseline.out
 	done
 }

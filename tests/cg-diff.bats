@@ -7,7 +7,8 @@ load diff
 @test "the text leads with the verdict and fits one screen" {
 	run -1 cg-diff --limit 2% "$C/before.out" "$C/after.out"
 	same "${lines[0]}" 'FAIL  Ir 1,251,821 -> 1,293,362  +3.32% (+41,541), over the limit of 2%'
-	has "$output" '1,000 -> 2,000 calls, costing 85,900 -> 138,240, at app.c:28, app.c:29'
+	has "$output" '1,000 -> 2,000 calls, costing 85,900 -> 138,240'
+	has "$output" 'at app.c:29 (+1,000 calls, +69,120)'
 	NO_COLOR=1 on_terminal 80 "stty rows 24; cg-diff '$BUILDS'/gxx/before* '$BUILDS'/gxx/after*" >screen
 	has "$(cat screen)" 'main -> '
 	[ "$(wc -l <screen)" -lt 24 ]
@@ -114,7 +115,7 @@ load diff
 	for format in --top=3 --markdown; do
 		run -1 cg-diff --each --limit 2% "$format" old new
 		has "${lines[0]}" '1 of 2 benchmarks over a limit'
-		same "$(grep -c 'app.c:28, app.c:29' <<<"$output")" 1
+		same "$(grep -c 'app.c:29 (+1,000 calls' <<<"$output")" 1
 	done
 	rm new/slow
 	fails_with 'new/slow: io: the benchmark is missing' cg-diff --each --limit 9% old new
@@ -172,7 +173,7 @@ load diff
 	profile a fl=/p/x/util.c fn=h '1 1' fl=/p/y/util.c fn=h '1 1' fl=/p/m.c fn=g '1 1'
 	profile b fl=/p/x/util.c fn=h '1 9' fl=/p/y/util.c fn=h '1 1' fl=/p/m.c fn=g '1 5'
 	run -0 cg-diff a b
-	has "$output" '1 -> 9, in x/util.c'
+	has "$output" 'at x/util.c:1'
 	has "$output" '1 -> 5, in m.c'
 	has "$(cg-diff --markdown a b)" 'x/util.c'
 }
