@@ -136,6 +136,34 @@ agrees() {
 	fails_with 'the measure mode changes' cg-import both.txt
 }
 
+# ruby_prof MODE TOTAL ROW...: one thread of a flat report.
+ruby_prof() {
+	lines_of "Measure Mode: $1" 'Thread ID: 80' "Total: $2" '' \
+		' %self total self wait child calls name location' "${@:3}" '' '* recursively called methods'
+}
+
+@test "rows that ruby-prof left out keep their part of the total" {
+	rows=('50.00 9.000 5.000 0.000 4.000 1 Report#build' '30.00 3.000 3.000 0.000 0.000 2 String#gsub')
+	same "$(ruby_prof wall_time 10.000000 "${rows[@]}" | costs)" "$(lines_of \
+		'Report#build 5000000 9000000 1' 'String#gsub 3000000 3000000 2' '[unlisted methods] 2000000 2000000 0')"
+	same "$(ruby_prof wall_time 0.000100 '60.00 0.000 0.000 0.000 0.000 1 A#b' | totals)" '{"us":"100"}'
+}
+
+@test "neither rounding nor a listed wait is taken for rows that were left out" {
+	for report in "$RUBY"/ruby-prof-*.txt; do
+		lacks "$(costs <"$report")" unlisted
+	done
+	{ ruby_prof wall_time 4.000000 '25.00 4.000 1.000 3.000 0.000 1 Thread#join' &&
+		ruby_prof wall_time 2.000000 '100.00 2.000 2.000 0.000 0.000 1 A#b'; } >threads.txt
+	same "$(totals <threads.txt)" '{"us":"3000000"}'
+}
+
+@test "a figure that is exact is not moved towards its percentage" {
+	same "$(ruby_prof memory 2401080.000000 '99.96 2400000.000 2400000.000 0.000 0.000 6 a' \
+		'0.04 960.000 960.000 0.000 0.000 1 b' '0.00 120.000 120.000 0.000 0.000 3 c' | costs)" \
+		"$(lines_of 'a 2400000 2400000 6' 'b 960 960 1' 'c 120 120 3')"
+}
+
 @test "a damaged row is an error with its number" {
 	damage() {
 		sed "$2" "$1" >bad.txt

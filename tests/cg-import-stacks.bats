@@ -71,11 +71,7 @@ load import
 	same "$(totals <"$PERF/tracepoints.txt")" \
 		'{"syscalls:sys_enter_write":"4","sched:sched_process_exit":"1","samples":"4"}'
 	has "$(costs <"$PERF/tracepoints.txt")" 'syscalls:sys_enter_write 4 4 0'
-	for n in 1 2 3; do
-		printf 'app 9 [001] 4.%s: probe_app:parse: (55d0c0a0113a) n=%s\n' $n $n
-		printf '\t 113a parse+0x0 (/app)\n\t 1200 main+0x10 (/app)\n\n'
-	done >probe.txt
-	same "$(costs <probe.txt)" "$(lines_of 'main 0 3 0' 'parse 3 3 0')"
+	has "$(costs <"$PERF/probe.txt")" 'spin 3 3 0'
 }
 
 @test "tabs turned to blanks change nothing" {
@@ -124,7 +120,7 @@ load import
 	cg-import one.txt >one.out
 	cg-import two.txt >two.out
 	cat one.txt two.txt | cg-import | cg-normalize --merge >both.out
-	same "$(cg-normalize --merge one.out two.out)" "$(cat both.out)"
+	same "$(cg-normalize --merge one.out two.out | grep -v '^desc: Run')" "$(grep -v '^desc: Run' both.out)"
 	has "$(cat both.out)" 'desc: Stacks: complete'
 	# Stored baselines hold these digits, so they must never change.
 	has "$(cat one.out)" "a'@79bcbe477a0edf8e"
@@ -135,7 +131,7 @@ load import
 	same "$(cg-import big.txt | cg-totals --sum)" 36893488147419103230
 	lines_of 'a;b 1' 'a;b 18446744073709551616' >big.txt
 	fails_with 'big.txt:2: resource' cg-import big.txt
-	for count in 1.5 -1 x ''; do
+	for count in 1,5 .5 1.5.2 -1 x ''; do
 		lines_of 'a;b 1' "a;b $count" >bad.txt
 		fails_with 'bad.txt:2: syntax' cg-import bad.txt
 	done
@@ -157,9 +153,25 @@ load import
 	same "$(costs <jit.txt)" 'compiled 800000 800000 0'
 }
 
-@test "a folded count with a fraction is refused by its line" {
-	printf 'main 2\nmain;parse 1.5\n' >stacks.txt
-	fails_with 'stacks.txt:2: syntax: expected a stack and a whole number' cg-import stacks.txt
+@test "fractions are exact, in the largest unit that makes them whole" {
+	same "$(lines_of 'a;b 3.0' 'a;c 2.' | totals)" '{"samples":"5"}'
+	same "$(lines_of 'a;b 3.0' 'a;c 1.5' | costs)" "$(lines_of 'a 0 4500 0' 'b 3000 3000 0' 'c 1500 1500 0')"
+	same "$(lines_of 'a 2' 'b 0.25' 'a 0.0001' | totals)" '{"microsamples":"2250100"}'
+	same "$(echo 'a;b 0.30000000000000004' | totals)" '{"attosamples":"300000000000000040"}'
+	for count in 0.0000000000000000001 18446744073709552.5; do
+		lines_of 'a;b 1' "a;b $count" >long.txt
+		fails_with 'long.txt:2: resource: the counts have too many digits' cg-import long.txt
+	done
+	lines_of 'a;b 18446744073709552' 'a;b 0.5' >long.txt
+	fails_with 'long.txt:2: resource' cg-import long.txt
+}
+
+@test "two counts on every line are refused, unless --from says that one is a name" {
+	lines_of 'main;load 10 12' 'main;save 0.5 7' >two.txt
+	fails_with 'every line ends in two counts' cg-import two.txt
+	has "$(costs --from folded <two.txt)" 'load 10 12 12 0'
+	echo 'main 1' >>two.txt
+	same "$(totals <two.txt)" '{"samples":"20"}'
 }
 
 @test "perf's commands and pids are not taken for folded stacks and their counts" {
@@ -167,6 +179,8 @@ load import
 	fails_with '--from names the format' cg-import pids.txt
 	sed 's/$/\r/' pids.txt >crlf.txt
 	fails_with '--from names the format' cg-import crlf.txt
+	printf '[%03d] %10d \n' 0 5000 1 5000 >periods.txt
+	fails_with '--from names the format' cg-import periods.txt
 	same "$(printf ' app 3\r\n' | cg-import --json | jq -r .total.samples)" 3
 }
 

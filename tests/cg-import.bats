@@ -82,6 +82,24 @@ samples() {
 	fails_with '{"error":{"kind":"io","file":"absent"' cg-import --json absent
 }
 
+@test "another profiler's own file gets the command that converts it" {
+	advises() {
+		printf '%b' "$1" >file
+		fails_with "$2" cg-import file
+		fails_with "$2" cg-totals file
+	}
+	advises 'gmon\1\0\0\0' 'gprof PROGRAM gmon.out'
+	advises '\xfb)\x03\xfa\x04a.py' 'pyprof2calltree -i FILE'
+	advises '  9 function calls in 0.1 seconds\n\n   ncalls  tottime  percall  cumtime\n' 'cProfile -o FILE'
+	advises 'NYTProf 5 0\n' nytprofcg
+	advises '\x04\x08{\r:\x0cversion' 'stackprof --callgrind'
+	advises '\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\0\0' 'google-pprof --callgrind'
+	advises 'desc: (none)\ncmd: app\ntime_unit: i\nsnapshot=0\n' --xtree-memory
+	advises '\x48\x98\xfc\x18\n\x04\x08\x01\x10\x02\x22\x7f\x08\x01' 'go tool pprof -callgrind'
+	gzip file
+	fails_with 'go tool pprof -callgrind' cg-totals file.gz
+}
+
 @test "the other tools name the format and cg-import" {
 	while read -r report; do
 		fails_with 'pipe it through cg-import' cg-totals "$report"

@@ -5,12 +5,13 @@
 
 bool take_figure(struct cg_text *rest, struct figure *figure)
 {
-	struct cg_text after = *rest, fraction = take_word(&after);
-	const bool negative = take_prefix(&fraction, "-");
-	const struct cg_text whole = take_until(&fraction, '.');
+	struct cg_text after = *rest, fraction = cg_take_word(&after);
+	const bool negative = cg_take_prefix(&fraction, "-");
+	const struct cg_text whole = cg_take_until(&fraction, '.');
 	uint64_t units = 0;
 
-	if ((whole.size > 0 && !parse_count(whole, &units)) || !consists_of(fraction, is_decimal))
+	if ((whole.size > 0 && !cg_parse_count(whole, &units)) ||
+	    !cg_consists_of(fraction, cg_is_digit))
 		return false;
 
 	struct figure parsed = {units * FIGURE_ONE, FIGURE_ONE};
@@ -31,7 +32,7 @@ bool take_count(struct cg_text *rest, uint64_t *count)
 	struct cg_text after = *rest;
 	uint64_t parsed;
 
-	if (!parse_count(take_word(&after), &parsed))
+	if (!cg_parse_count(cg_take_word(&after), &parsed))
 		return false;
 	*count = parsed;
 	*rest = after;
@@ -69,10 +70,8 @@ struct figure figure_refine(struct figure figure, struct figure other, cg_cost u
 	/* One unit short of half a step, so that rounding to units does not leave the range. */
 	const cg_cost reach = coarse.step / 2 > unit ? coarse.step / 2 - unit : 0;
 
-	if (fine.value > coarse.value + reach)
-		fine.value = coarse.value + reach;
-	else if (fine.value < coarse.value - reach)
-		fine.value = coarse.value - reach;
+	if (2 * cg_magnitude(whole_units(fine.value, unit) * unit - coarse.value) >= coarse.step)
+		fine.value = fine.value > coarse.value ? coarse.value + reach : coarse.value - reach;
 	return fine;
 }
 

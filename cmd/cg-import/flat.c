@@ -13,8 +13,8 @@ static int32_t exponent_of(struct cg_text unit)
 
 void flat_read_heading(struct flat *flat, struct cg_text line)
 {
-	for (struct cg_text word; (word = take_word(&line)).size > 0;) {
-		if (take_suffix(&word, "/call")) {
+	for (struct cg_text word; (word = cg_take_word(&line)).size > 0;) {
+		if (cg_take_suffix(&word, "/call")) {
 			flat->per_call_columns++;
 			flat->per_call_exponent = exponent_of(word);
 		}
@@ -25,7 +25,7 @@ bool is_flat_row(struct cg_text line)
 {
 	struct figure figure;
 
-	return take_figure(&line, &figure) && (line.size == 0 || is_decimal(*trim_start(line).bytes));
+	return take_figure(&line, &figure) && (line.size == 0 || cg_is_digit(*trim_start(line).bytes));
 }
 
 /* The call columns are blank for a function whose calls were not counted. */
@@ -36,7 +36,7 @@ static bool take_calls(const struct flat *flat, struct cg_text *line, struct fla
 
 	/* BSD's gprof gives the routines of the profiler itself no calls, and a percentage. */
 	struct cg_text rest = *line;
-	if (row->calls == 0 && text_ends(take_word(&rest), "%")) {
+	if (row->calls == 0 && cg_text_ends(cg_take_word(&rest), "%")) {
 		*line = rest;
 		return true;
 	}
@@ -52,7 +52,7 @@ void flat_read_row(struct import *import, struct flat *flat, struct cg_text line
 
 	if (!take_figure(&rest, &row.percent) || !take_figure(&rest, &cumulative) ||
 	    !take_figure(&rest, &row.self) || !take_calls(flat, &rest, &row) || rest.size == 0 ||
-	    is_decimal(*trim_start(rest).bytes)) {
+	    cg_is_digit(*trim_start(rest).bytes)) {
 		import_reject(import, line, "a row of the flat table");
 		return;
 	}

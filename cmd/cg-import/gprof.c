@@ -18,14 +18,14 @@ struct gprof {
 /* "Each sample counts as 0.01 seconds." or "granularity: ... for 9.98% of 0.10 seconds" */
 static void read_measure(struct gprof *gprof, struct cg_text line)
 {
-	take_suffix(&line, ".");
+	cg_take_suffix(&line, ".");
 	while (line.size > 0) {
-		const struct cg_text word = take_word(&line);
+		const struct cg_text word = cg_take_word(&line);
 		struct cg_text rest = line;
-		const struct cg_text amount = take_word(&rest), measure = take_word(&rest);
+		const struct cg_text amount = cg_take_word(&rest), measure = cg_take_word(&rest);
 
 		if ((cg_text_is(word, "as") || cg_text_is(word, "of")) && measure.size > 0 &&
-		    is_decimal(amount.bytes[0]) && !cg_text_starts(measure, "second"))
+		    cg_is_digit(amount.bytes[0]) && !cg_text_starts(measure, "second"))
 			gprof->measure = import_name(gprof->import, measure);
 	}
 }
@@ -48,7 +48,7 @@ static void read_prose(struct gprof *gprof, struct cg_text line)
 	if (gprof->section != IN_PROSE)
 		gprof->prose_line = import->lines.number;
 	gprof->section = IN_PROSE;
-	gprof->has_no_time |= text_has(line, "no time ");
+	gprof->has_no_time |= cg_text_find(line, "no time ") != NULL;
 	if (states_measure)
 		read_measure(gprof, line);
 	if (states_measure || cg_text_starts(line, "Call graph")) {
@@ -73,7 +73,7 @@ static void read_line(struct gprof *gprof, struct cg_text line)
 	} else if (is_graph_heading(line)) {
 		start_table(gprof, &gprof->has_graph);
 		gprof->section = IN_GRAPH;
-	} else if (gprof->section == IN_FLAT && (!gprof->after_gap || is_decimal(line.bytes[0]))) {
+	} else if (gprof->section == IN_FLAT && (!gprof->after_gap || cg_is_digit(line.bytes[0]))) {
 		flat_read_row(gprof->import, &gprof->flat, line);
 	} else if (gprof->section == IN_GRAPH &&
 	           (!gprof->after_gap || gprof->graph.part != BETWEEN_ENTRIES || is_graph_line(line))) {
@@ -102,7 +102,7 @@ void read_gprof(struct import *import)
 	struct gprof gprof = {.import = import, .graph = graph_new()};
 
 	for (struct cg_text line; import_line(import, &line);) {
-		gprof.after_gap |= cg_text_starts(line, "\f");
+		gprof.after_gap |= cg_take_prefix(&line, "\f");
 		if (line.size > 0)
 			read_line(&gprof, trim_start(line));
 		gprof.after_gap = line.size == 0;

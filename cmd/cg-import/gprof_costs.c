@@ -181,16 +181,16 @@ static struct cg_text take_location(struct cg_text *name, uint64_t *line)
 {
 	struct cg_text rest = *name;
 
-	if (take_suffix(&rest, ")")) {
+	if (cg_take_suffix(&rest, ")")) {
 		struct cg_text bare = rest;
 
-		if (take_trailing(&bare, is_hexadecimal).size > 0 && take_suffix(&bare, " @ "))
+		if (take_trailing(&bare, cg_is_hex).size > 0 && cg_take_suffix(&bare, " @ "))
 			rest = bare;
-		if (parse_count(take_trailing(&rest, is_decimal), line) && take_suffix(&rest, ":")) {
+		if (cg_parse_count(take_trailing(&rest, cg_is_digit), line) && cg_take_suffix(&rest, ":")) {
 			for (struct cg_text head = rest; head.size > 0; head.size--) {
-				if (take_suffix(&head, " (")) {
+				if (cg_take_suffix(&head, " (")) {
 					*name = head;
-					return text_after(rest, head.size + strlen(" ("));
+					return cg_text_from(rest, head.size + strlen(" ("));
 				}
 			}
 		}

@@ -26,8 +26,9 @@ static uint64_t take_numbered(struct cg_text *text, const char *opening, const c
 	struct cg_text rest = *text;
 	uint64_t number;
 
-	if (!take_suffix(&rest, closing) || !parse_count(take_trailing(&rest, is_decimal), &number) ||
-	    !take_suffix(&rest, opening) || count_trailing(rest, is_blank) == 0)
+	if (!cg_take_suffix(&rest, closing) ||
+	    !cg_parse_count(take_trailing(&rest, cg_is_digit), &number) ||
+	    !cg_take_suffix(&rest, opening) || cg_count_trailing(rest, cg_is_blank) == 0)
 		return 0;
 	*text = trim_end(rest);
 	return number;
@@ -63,14 +64,14 @@ uint32_t graph_symbol(struct import *import, struct graph *graph, struct label l
 static char take_calls(struct cg_text *line, uint64_t *first, uint64_t *second)
 {
 	struct cg_text rest = *line;
-	const struct cg_text word = take_word(&rest);
-	const size_t digits = count_leading(word, is_decimal);
+	const struct cg_text word = cg_take_word(&rest);
+	const size_t digits = cg_count_leading(word, cg_is_digit);
 	const char sign = (char)(digits < word.size ? word.bytes[digits] : ' ');
 
-	if (!parse_count((struct cg_text){word.bytes, digits}, first))
+	if (!cg_parse_count((struct cg_text){word.bytes, digits}, first))
 		return 0;
 	if (sign != ' ' &&
-	    ((sign != '/' && sign != '+') || !parse_count(text_after(word, digits + 1), second)))
+	    ((sign != '/' && sign != '+') || !cg_parse_count(cg_text_from(word, digits + 1), second)))
 		return 0;
 	*line = rest;
 	return sign;
@@ -89,7 +90,7 @@ static void add_arc(struct graph *graph, struct arc arc)
 
 static bool is_whole(struct label label)
 {
-	return label.index != 0 && label.name.size > 0 && !is_decimal(label.name.bytes[0]);
+	return label.index != 0 && label.name.size > 0 && !cg_is_digit(label.name.bytes[0]);
 }
 
 /* [self children] calls[/all] name [index] */
@@ -125,7 +126,7 @@ static bool read_subject(struct import *import, struct graph *graph, struct cg_t
 	struct figure percent, self, children;
 	uint64_t calls = 0, recursive;
 
-	take_word(&line);
+	cg_take_word(&line);
 	if (graph->part == IN_CHILDREN || !take_figure(&line, &percent) || !take_figure(&line, &self) ||
 	    !take_figure(&line, &children))
 		return false;
@@ -136,7 +137,7 @@ static bool read_subject(struct import *import, struct graph *graph, struct cg_t
 		return false;
 	graph->part = IN_CHILDREN;
 	graph->subject = CG_NONE;
-	if (cg_text_starts(label.name, "<cycle ") && text_ends(label.name, " as a whole>"))
+	if (cg_text_starts(label.name, "<cycle ") && cg_text_ends(label.name, " as a whole>"))
 		return true;
 	graph->subject = graph_symbol(import, graph, label);
 
@@ -161,14 +162,14 @@ bool is_graph_line(struct cg_text line)
 	if (cg_text_is(line, "<spontaneous>"))
 		return true;
 	if (!cg_text_starts(line, "["))
-		return is_decimal(line.bytes[0]) && parse_label(line).index != 0;
-	take_word(&line);
+		return cg_is_digit(line.bytes[0]) && parse_label(line).index != 0;
+	cg_take_word(&line);
 	return is_flat_row(line);
 }
 
 static bool read_entry_line(struct import *import, struct graph *graph, struct cg_text line)
 {
-	if (consists_of(line, is_dash) && graph->part != IN_PARENTS) {
+	if (cg_consists_of(line, is_dash) && graph->part != IN_PARENTS) {
 		graph->part = BETWEEN_ENTRIES;
 		graph->parent_count = 0;
 		return true;

@@ -94,7 +94,7 @@ static const char *obstacle(struct cg_text opening, enum foreign_format format)
 {
 	if (foreign_recognise(opening) == FOREIGN_UNREADABLE)
 		return cli_explain_foreign(opening);
-	if (text_has(trim_end(opening), "\r") && !text_has(opening, "\n"))
+	if (cg_text_find(trim_end(opening), "\r") && !cg_text_find(opening, "\n"))
 		return "lines end with a bare carriage return; pipe the file through tr '\\r' '\\n'";
 	if (format == FOREIGN_CALLGRIND)
 		return "this is a Callgrind file already, so no import is needed: the other tools read it";
@@ -108,7 +108,8 @@ void import_read(struct import *import, int fd, enum foreign_format format)
 {
 	const struct cg_text opening = lines_open(import, fd);
 
-	import->format = format == FOREIGN_UNKNOWN ? foreign_recognise(opening) : format;
+	import->format_given = format != FOREIGN_UNKNOWN;
+	import->format = import->format_given ? format : foreign_recognise(opening);
 
 	const char *reason = obstacle(opening, import->format);
 	if (reason && import->lines.broken)

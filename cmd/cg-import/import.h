@@ -39,6 +39,7 @@ struct import {
 	struct cg_error error;
 
 	enum foreign_format format;
+	bool format_given; /* not guessed */
 	cg_name events[CG_MAX_EVENTS];
 	size_t event_count;
 	struct stacks *stacks; /* NULL for a report, which has entries of one event */

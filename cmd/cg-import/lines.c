@@ -39,7 +39,7 @@ struct cg_text lines_open(struct import *import, int fd)
 	}
 	lines->unread.bytes = lines->buffer = cli_cover(NULL, &lines->room, 0, 1);
 	refill(import);
-	take_prefix(&lines->unread, "\xef\xbb\xbf");
+	cg_take_prefix(&lines->unread, "\xef\xbb\xbf");
 	return (struct cg_text){lines->unread.bytes,
 	                        lines->unread.size < OPENING_SIZE ? lines->unread.size : OPENING_SIZE};
 }
@@ -78,8 +78,8 @@ bool import_line(struct import *import, struct cg_text *line)
 	if (!end && !(end = read_on(import)))
 		return false;
 
-	const struct cg_text whole = text_between(lines->unread.bytes, end);
-	lines->unread = text_after(lines->unread, whole.size + !lines->unended);
+	const struct cg_text whole = cg_text_between(lines->unread.bytes, end);
+	lines->unread = cg_text_from(lines->unread, whole.size + !lines->unended);
 	lines->number++;
 	if (whole.size > CG_MAX_LINE) {
 		import_fail(import, CG_ERROR_RESOURCE, lines->number, "a line is longer than %zu MiB",

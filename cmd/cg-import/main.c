@@ -1,5 +1,6 @@
 /* cg-import: turns the report of another profiler into a Callgrind file. */
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "print/json.h"
@@ -8,18 +9,25 @@
 
 struct summary {
 	cg_cost total[CG_MAX_EVENTS], calls;
-	uint32_t functions;
+	uint32_t functions, stacks;
 };
 
 static void summarise_stacks(const struct import *import, struct summary *summary, bool *seen)
 {
 	const struct stacks *stacks = import->stacks;
+	bool *is_leaf = cli_allocate(stacks->tree->count, sizeof *is_leaf);
 
-	for (uint32_t node = 1; node < stacks->node_count; node++) {
-		seen[stacks_place_at(stacks, stacks->nodes[node].place).function] = true;
+	for (uint32_t node = 1; node < stacks->tree->count; node++)
+		seen[stacks_place_of(stacks, node).function] = true;
+	for (uint32_t row = 0; row < cg_table_count(stacks->rows); row++) {
+		const uint32_t node = stacks_row_at(stacks, row).node;
+
+		summary->stacks += !is_leaf[node];
+		is_leaf[node] = true;
 		for (size_t event = 0; event < import->event_count; event++)
-			summary->total[event] += stacks_cost(stacks, node, event);
+			summary->total[event] += stacks_cost(stacks, row, event);
 	}
+	free(is_leaf);
 }
 
 static void summarise_entries(const struct import *import, struct summary *summary, bool *seen)
@@ -48,6 +56,7 @@ static struct summary summarise(const struct import *import)
 			seen[function] &&
 			!cg_text_is(cg_name_text(names, cg_function_identity(names, function).object),
 		                CG_REPORT_OBJECT);
+	free(seen);
 	return summary;
 }
 
@@ -63,7 +72,7 @@ static void print_summary(const struct import *import)
 	json_costs(&json, "total", import->events, import->event_count, summary.total);
 	json_number(&json, "functions", summary.functions);
 	if (import->stacks)
-		json_number(&json, "stacks", import->stacks->row_count);
+		json_number(&json, "stacks", summary.stacks);
 	else
 		json_number(&json, "calls", summary.calls);
 	json_end(&json);

@@ -15,21 +15,29 @@ struct sample {
 	bool described; /* its header has a time or an event, and so cannot be a stray line */
 	bool one_line;  /* its frame is from the header */
 	uint64_t line;
+	uint32_t thread;
 	size_t event;
 	uint64_t weight;
 	struct frame *frames;
 	size_t depth, room;
 };
 
+/* What the samples of an event have had. perf prints other fields for a tracepoint. */
+struct habits {
+	bool has_frames, lacks_frames, has_objects;
+};
+
 struct perf {
 	struct import *import;
 	struct stacks *stacks;
-	struct memo memo;
+	struct memo frames, threads;
 	struct sample sample;
 	uint64_t bare_frame_line; /* of the latest frame, if it lacks the object that others have */
 	/* What the samples so far have had. */
-	bool has_headers, has_numbers, has_times, has_events, has_frames, has_objects;
-	bool lacks_frames[CG_MAX_EVENTS];
+	bool has_headers, has_ids, has_times, has_events, has_frames, has_stacks;
+	struct habits habits[CG_MAX_EVENTS];
+	bool in_command_line; /* of --header, which prints the newlines of its arguments */
+	char *comment;        /* the line before, if it was one; else NULL */
 };
 
 /* Frames */
@@ -52,14 +60,14 @@ static void add_frame(struct perf *perf, struct cg_text text)
 			cli_cover(sample->frames, &sample->room, sample->depth, sizeof *sample->frames);
 
 	struct frame *frame = &sample->frames[sample->depth];
-	if (!memo_frame(&perf->memo, perf->import, text, frame)) {
+	if (!memo_frame(&perf->frames, perf->import, text, frame)) {
 		import_reject(perf->import, text, "a frame, as in '11ac main+0x36 (/bin/app)'");
 		return;
 	}
 	sample->depth++;
 	if (frame->has_object)
-		perf->has_objects = true;
-	else if (perf->has_objects)
+		perf->habits[sample->event].has_objects = true;
+	else if (perf->habits[sample->event].has_objects && !frame->inlined)
 		perf->bare_frame_line = perf->import->lines.number;
 }
 
@@ -96,14 +104,10 @@ static uint32_t place_of_frameless(struct perf *perf)
 {
 	struct import *import = perf->import;
 	const struct cg_text event = cg_name_text(import->names, import->events[perf->sample.event]);
-	struct cg_text suffix = event;
-
-	take_until(&suffix, ':');
-
-	const bool is_tracepoint = strspn(suffix.bytes, "ukhIGHpPSDWeb") < suffix.size;
 	const struct cg_text none = cg_text_of("");
-	return stacks_place(
-		perf->stacks, (struct place){stacks_function(import, none, is_tracepoint ? event : none)});
+
+	return stacks_place(perf->stacks, (struct place){stacks_function(
+										  import, none, is_tracepoint(event) ? event : none)});
 }
 
 static uint32_t find_stack(struct perf *perf)
@@ -129,12 +133,14 @@ static void close_sample(struct perf *perf)
 	if (!sample->open)
 		return;
 
-	const uint32_t node = find_stack(perf);
-	stacks_charge(perf->stacks, node, sample->event, sample->weight);
+	const uint32_t row = stacks_row(perf->stacks, (struct row){find_stack(perf), sample->thread});
+	stacks_charge(perf->stacks, row, sample->event, sample->weight);
 	if (sample->event == 0)
-		stacks_charge(perf->stacks, node, SAMPLES_COLUMN, 1);
+		stacks_charge(perf->stacks, row, SAMPLES_COLUMN, 1);
 	perf->has_frames |= sample->depth > 0;
-	perf->lacks_frames[sample->event] |= sample->depth == 0;
+	perf->has_stacks |= sample->depth > 0 && !sample->one_line;
+	perf->habits[sample->event].has_frames |= sample->depth > 0;
+	perf->habits[sample->event].lacks_frames |= sample->depth == 0;
 	sample->open = false;
 	sample->depth = 0;
 }
@@ -170,9 +176,10 @@ static void open_sample(struct perf *perf, struct perf_header header)
 	sample->described = is_described(header);
 	sample->one_line = header.frame.size > 0;
 	sample->line = import->lines.number;
+	sample->thread = memo_thread(&perf->threads, import, &header);
 	sample->event = find_event(import, header);
 	sample->weight = 1;
-	if (header.period.size > 0 && !parse_count(header.period, &sample->weight))
+	if (header.period.size > 0 && !cg_parse_count(header.period, &sample->weight))
 		import_fail(import, CG_ERROR_RESOURCE, sample->line, "the period is larger than 2^64-1");
 	if (sample->one_line)
 		add_frame(perf, header.frame);
@@ -182,26 +189,24 @@ static void open_sample(struct perf *perf, struct perf_header header)
 
 static bool is_side_record(struct cg_text line, struct perf_header header)
 {
-	return header.event.size > 0 ? cg_text_starts(header.event, "PERF_RECORD_")
-	                             : text_has(line, "PERF_RECORD_");
+	if (header.event.size > 0)
+		return cg_text_starts(header.event, "PERF_RECORD_");
+	return cg_text_find(line, "PERF_RECORD_");
 }
 
-/* A pid, a [cpu] or a period. */
-static bool ends_in_number(struct cg_text line)
+static bool lacks_fields(const struct perf *perf, struct perf_header header)
 {
-	take_suffix(&line, "]");
-	return count_trailing(line, is_decimal) > 0;
+	return (perf->has_times && !header.has_time) || (perf->has_events && header.event.size == 0);
 }
 
 /* What the line should have been, if it is a stray one; else NULL. */
-static const char *misfit(const struct perf *perf, struct cg_text line, struct perf_header header)
+static const char *misfit(const struct perf *perf, struct perf_header header)
 {
 	const bool described = is_described(header);
 
 	if (!described && perf->sample.depth > 0 && !perf->sample.one_line)
 		return "a frame or a blank line";
-	if ((perf->has_times && !header.has_time) || (perf->has_events && header.event.size == 0) ||
-	    (perf->has_numbers && !described && header.frame.size == 0 && !ends_in_number(line)))
+	if (lacks_fields(perf, header) || (perf->has_ids && !described && header.tid.size == 0))
 		return "a sample with the fields of those before it";
 	return NULL;
 }
@@ -209,7 +214,7 @@ static const char *misfit(const struct perf *perf, struct cg_text line, struct p
 static void read_header(struct perf *perf, struct cg_text line, struct perf_header header)
 {
 	const struct sample *sample = &perf->sample;
-	const char *expected = misfit(perf, line, header);
+	const char *expected = misfit(perf, header);
 
 	if (is_side_record(line, header)) {
 		close_sample(perf);
@@ -220,7 +225,7 @@ static void read_header(struct perf *perf, struct cg_text line, struct perf_head
 		            "this line has no time, event or frame, so it is no sample");
 	} else {
 		close_sample(perf);
-		perf->has_numbers |= !perf->has_headers && ends_in_number(line);
+		perf->has_ids |= !perf->has_headers && header.tid.size > 0;
 		perf->has_headers = true;
 		perf->has_times |= header.has_time;
 		perf->has_events |= header.event.size > 0;
@@ -245,53 +250,131 @@ static void read_frame(struct perf *perf, struct cg_text line)
 	add_frame(perf, line);
 }
 
-static bool starts_with_address(struct cg_text line)
+/* A frame starts with a tab, unless the text was pasted or trimmed. */
+static bool is_untabbed_frame(const struct perf *perf, struct cg_text line,
+                              struct perf_header header)
 {
-	return consists_of(take_word(&line), is_hexadecimal);
-}
+	const struct sample *sample = &perf->sample;
+	struct cg_text rest = line;
+	const struct cg_text address = cg_take_word(&rest);
 
-/* -F +srccode quotes the source after a sample, as "|12  code". */
-static bool is_source_code(struct cg_text line)
-{
-	return line.size > 1 && line.bytes[0] == '|' && is_decimal(line.bytes[1]);
-}
-
-/* -F +insn puts the instruction where the blank line would be. */
-static bool ends_sample(struct cg_text line)
-{
-	return line.size == 0 || (line.bytes[0] == ' ' &&
-	                          (cg_text_starts(line, " insn: ") || cg_text_starts(line, " ilen: ")));
+	if (header.has_time || !cg_consists_of(address, cg_is_hex) || is_side_record(line, header))
+		return false;
+	if (text_end(address) - line.bytes > ADDRESS_WIDTH + 1)
+		return address.size <= ADDRESS_WIDTH;
+	if (!sample->open || sample->one_line)
+		return false;
+	if (sample->depth > 0)
+		return !is_described(header) || lacks_fields(perf, header);
+	/* Only the fields tell it from the sample of a command named cc1 or dd. */
+	return sample->described ? lacks_fields(perf, header) : cg_text_ends(line, ")");
 }
 
 static void read_untabbed(struct perf *perf, struct cg_text line)
 {
 	const struct sample *sample = &perf->sample;
 	const struct perf_header header = parse_perf_header(line);
-	const bool continues = sample->open && line.bytes[0] == ' ' && !header.has_time;
 	struct perf_source source;
 
-	if (continues && header.event.size == 0 && sample->depth > 0 && header.frame.size == 0 &&
-	    parse_perf_source(line, &source))
+	if (sample->depth > 0 && line.bytes[0] == ' ' && !is_described(header) &&
+	    header.frame.size == 0 && parse_perf_source(line, &source))
 		add_source(perf, source);
-	else if (continues && !sample->one_line && starts_with_address(line))
-		read_frame(perf, line); /* its tab has become blanks */
+	else if (is_untabbed_frame(perf, line, header))
+		read_frame(perf, line);
 	else
 		read_header(perf, line, header);
 }
+
+/* -F +srccode quotes the source after a sample, as "|12  code". */
+static bool is_source_code(struct cg_text line)
+{
+	return line.size > 1 && line.bytes[0] == '|' && cg_is_digit(line.bytes[1]);
+}
+
+/* A command may start with "# " too. What shows it is the stack that follows, even an empty one. */
+static bool heads_stack(const struct perf *perf, struct perf_header header, struct cg_text next)
+{
+	if (is_comment(next))
+		return false;
+
+	const struct perf_header following = parse_perf_header(next);
+	return cg_text_starts(next, "\t") || is_untabbed_frame(perf, next, following) ||
+	       (header.has_time && header.frame.size == 0 && !following.has_time);
+}
+
+static void reconsider_comment(struct perf *perf, struct cg_text next)
+{
+	const struct cg_text line = cg_text_of(perf->comment);
+	const struct perf_header header = parse_perf_header(line);
+
+	if (heads_stack(perf, header, next))
+		read_header(perf, line, header);
+	free(perf->comment);
+	perf->comment = NULL;
+}
+
+static bool continues_command_line(struct perf *perf, struct cg_text line)
+{
+	if (cg_text_starts(line, "# cmdline :"))
+		perf->in_command_line = true;
+	else if (cg_text_starts(line, "# event :") || cg_text_starts(line, "# ========") ||
+	         parse_perf_header(line).has_time)
+		perf->in_command_line = false;
+	return perf->in_command_line;
+}
+
+static void read_comment(struct perf *perf, struct cg_text line)
+{
+	if (!continues_command_line(perf, line) && !perf->sample.open)
+		perf->comment = cli_format("%.*s", (int)line.size, line.bytes);
+}
+
+static void read_line(struct perf *perf, struct cg_text line)
+{
+	if (perf->comment)
+		reconsider_comment(perf, line);
+	if (perf->in_command_line && continues_command_line(perf, line))
+		return;
+	if (line.size > 0 && line.bytes[0] == '\t') {
+		read_frame(perf, line);
+	} else if (is_comment(line)) {
+		read_comment(perf, line);
+	} else if (!is_source_code(line)) {
+		line = without_instruction(line);
+		if (line.size == 0)
+			close_sample(perf);
+		else
+			read_untabbed(perf, line);
+	}
+}
+
+/* The end */
 
 /* Whether the function has been seen with a caller, and never without. */
 static bool always_has_caller(const struct stacks *stacks, cg_function function)
 {
 	bool called = false;
 
-	for (uint32_t node = 1; node < stacks->node_count; node++) {
-		if (stacks_place_at(stacks, stacks->nodes[node].place).function != function)
+	for (uint32_t node = 1; node < stacks->tree->count; node++) {
+		if (stacks_place_of(stacks, node).function != function)
 			continue;
-		if (stacks->nodes[node].parent == STACK_ROOT)
+		if (stacks->tree->frames[node].parent == STACK_ROOT)
 			return false;
 		called = true;
 	}
 	return called;
+}
+
+/* Where there are no stacks, perf prints a frame for all events but tracepoints. */
+static bool should_have_frames(const struct perf *perf, size_t event)
+{
+	const struct habits *habits = &perf->habits[event];
+
+	if (habits->has_frames || habits->lacks_frames)
+		return !habits->lacks_frames;
+	return perf->has_stacks ||
+	       (perf->has_frames &&
+	        !is_tracepoint(cg_name_text(perf->import->names, perf->import->events[event])));
 }
 
 /* Editors and shells drop the blank line after the last sample, so its lack proves nothing. */
@@ -302,7 +385,7 @@ static bool is_last_sample_cut(const struct perf *perf)
 	if (perf->bare_frame_line != 0)
 		return true;
 	if (sample->depth == 0)
-		return !sample->described || (perf->has_frames && !perf->lacks_frames[sample->event]);
+		return !sample->described || should_have_frames(perf, sample->event);
 	if (sample->one_line)
 		return false;
 
@@ -331,22 +414,17 @@ void read_perf(struct import *import)
 {
 	struct perf perf = {import, import->stacks = stacks_new()};
 
-	for (struct cg_text line; import_line(import, &line);) {
-		if (line.size == 0 && import->lines.unended)
-			break; /* it may be the indent of a frame */
-		if (ends_sample(line))
-			close_sample(&perf);
-		else if (line.bytes[0] == '\t')
-			read_frame(&perf, line);
-		else if (!is_comment(line) && !is_source_code(line))
-			read_untabbed(&perf, line);
-	}
+	/* Blanks at the very end may be the indent of a frame. */
+	for (struct cg_text line; import_line(import, &line) && (line.size || !import->lines.unended);)
+		read_line(&perf, line);
 	if (perf.sample.open && is_last_sample_cut(&perf))
 		import_cut(import, "in the middle of a sample");
 	else
 		close_sample(&perf);
 	if (import->event_count > 0)
 		add_samples_event(import);
-	memo_clear(&perf.memo);
+	memo_clear(&perf.frames);
+	memo_clear(&perf.threads);
 	free(perf.sample.frames);
+	free(perf.comment);
 }

@@ -4,8 +4,13 @@
 
 #include "import.h"
 
-/* command pid/tid [cpu] time: period event: text frame */
+/* The most hexadecimal digits in an address. perf pads it to as many. */
+enum { ADDRESS_WIDTH = 16 };
+
+/* command pid/tid [cpu] misc time: period event: text frame */
 struct perf_header {
+	struct cg_text command, pid, tid; /* a single number is the tid, as it is by default */
+	struct cg_text who;               /* the line up to the end of those */
 	bool has_time;
 	struct cg_text period, event;
 	struct cg_text frame; /* that of a sample with no stack */
@@ -25,9 +30,21 @@ struct perf_source {
 	bool inlined;
 };
 
+/* perf_header.c */
+
 /* Every field is optional, so any line is some header. */
 struct perf_header parse_perf_header(struct cg_text line);
+/* A header's frame may start early, at a data address or in a tracepoint's text. This skips that.
+ */
+struct cg_text last_frame(struct cg_text frame);
+/* Such as sched:sched_switch or probe_app:parse, but not cycles:u. */
+bool is_tracepoint(struct cg_text event);
+
+/* perf_frame.c */
+
 bool parse_perf_frame(struct cg_text line, struct perf_frame *frame);
 bool parse_perf_source(struct cg_text line, struct perf_source *source);
+/* Drops " ilen: 3 insn: 48 01 d0", which ends whatever line is the last of a sample. */
+struct cg_text without_instruction(struct cg_text line);
 
 #endif

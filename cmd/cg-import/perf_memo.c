@@ -2,23 +2,57 @@
 
 #include <stdlib.h>
 
-#include "perf_line.h"
 #include "stacks.h"
 
 enum { MEMO_BYTES = 16 << 20 };
 
 void memo_clear(struct memo *memo)
 {
-	cg_names_free(memo->lines);
-	free(memo->frames);
+	cg_names_free(memo->texts);
+	free(memo->entries);
 	*memo = (struct memo){0};
+}
+
+static cg_name look_up(struct memo *memo, struct cg_text text)
+{
+	if (memo->bytes > MEMO_BYTES)
+		memo_clear(memo);
+	if (!memo->texts)
+		memo->texts = cli_need(cg_names_new());
+
+	const cg_name count = cg_name_count(memo->texts), number = cg_name_add(memo->texts, text);
+	if (number < count && number < memo->room)
+		return number;
+
+	memo->entries = cli_cover(memo->entries, &memo->room, count, sizeof *memo->entries);
+	memo->bytes += text.size + sizeof *memo->entries;
+	/* A text that is too long to keep borrows the next entry, and makes the memo full. */
+	if (number == CG_NONE) {
+		memo->bytes += MEMO_BYTES;
+		return count;
+	}
+	memo->entries[number].text = cg_name_text(memo->texts, number);
+	return number;
+}
+
+static struct memo_entry *recall(struct memo *memo, struct cg_text text)
+{
+	cg_name number = memo->entries ? memo->entries[memo->latest].next : 0;
+
+	if (number == 0 || memo->entries[number].text.size != text.size ||
+	    memcmp(memo->entries[number].text.bytes, text.bytes, text.size) != 0) {
+		number = look_up(memo, text);
+		memo->entries[memo->latest].next = number;
+	}
+	memo->latest = number;
+	return &memo->entries[number];
 }
 
 static bool parse_frame(struct import *import, struct cg_text text, struct frame *frame)
 {
 	struct perf_frame parsed;
 
-	if (!parse_perf_frame(text, &parsed))
+	if (!parse_perf_frame(cg_is_blank(text.bytes[0]) ? text : last_frame(text), &parsed))
 		return false;
 
 	const struct place place = {stacks_function(import, parsed.object, parsed.symbol)};
@@ -29,22 +63,28 @@ static bool parse_frame(struct import *import, struct cg_text text, struct frame
 
 bool memo_frame(struct memo *memo, struct import *import, struct cg_text text, struct frame *frame)
 {
-	if (memo->bytes > MEMO_BYTES)
-		memo_clear(memo);
-	if (!memo->lines)
-		memo->lines = cli_need(cg_names_new());
+	struct memo_entry *entry = recall(memo, text);
 
-	const cg_name number = cg_name_add(memo->lines, text);
-	if (number < memo->room && memo->frames[number].known) {
-		*frame = memo->frames[number].frame;
-		return true;
-	}
-	if (!parse_frame(import, text, frame))
-		return false;
-	if (number != CG_NONE) {
-		memo->frames = cli_cover(memo->frames, &memo->room, number, sizeof *memo->frames);
-		memo->frames[number] = (struct memo_entry){*frame, true};
-		memo->bytes += text.size + sizeof *memo->frames;
-	}
-	return true;
+	if (!entry->known)
+		entry->known = parse_frame(import, text, &entry->frame);
+	*frame = entry->frame;
+	return entry->known;
+}
+
+static cg_name name_of(struct import *import, struct cg_text text)
+{
+	return text.size > 0 ? import_name(import, text) : 0;
+}
+
+uint32_t memo_thread(struct memo *memo, struct import *import, const struct perf_header *header)
+{
+	struct memo_entry *entry = recall(memo, header->who);
+
+	if (!entry->known)
+		entry->thread =
+			stacks_thread(import->stacks, (struct thread){name_of(import, header->pid),
+		                                                  name_of(import, header->tid),
+		                                                  name_of(import, header->command)});
+	entry->known = true;
+	return entry->thread;
 }

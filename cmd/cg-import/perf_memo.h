@@ -1,8 +1,8 @@
-/* perf's frame lines repeat, so each is parsed once. */
+/* perf's text repeats, so each frame and each thread is looked up once. */
 #ifndef PERF_MEMO_H
 #define PERF_MEMO_H
 
-#include "import.h"
+#include "perf_line.h"
 
 struct frame {
 	uint64_t address;
@@ -10,18 +10,25 @@ struct frame {
 	bool has_object, inlined;
 };
 
-/* It starts afresh when it is full, since compiled code can bring ever new addresses. */
+/* Of frames or of threads. It starts afresh when full: compiled code brings ever new addresses. */
 struct memo {
-	struct cg_names *lines;
+	struct cg_names *texts;
 	struct memo_entry {
-		struct frame frame;
+		union {
+			struct frame frame;
+			uint32_t thread;
+		};
+		struct cg_text text;
+		cg_name next; /* the text that came after this one last time, and likely does again */
 		bool known;
-	} * frames; /* by line */
+	} * entries; /* by text */
 	size_t room, bytes;
+	cg_name latest;
 };
 
 /* False if the text is no frame. */
 bool memo_frame(struct memo *memo, struct import *import, struct cg_text text, struct frame *frame);
+uint32_t memo_thread(struct memo *memo, struct import *import, const struct perf_header *header);
 void memo_clear(struct memo *memo);
 
 #endif

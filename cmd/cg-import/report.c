@@ -10,9 +10,9 @@ cg_cost report_measure(struct import *import, const struct cg_text *measure)
 
 static bool starts_with_id(struct cg_text name)
 {
-	const size_t digits = take_prefix(&name, "(") ? count_leading(name, is_decimal) : 0;
+	const size_t digits = cg_take_prefix(&name, "(") ? cg_count_leading(name, cg_is_digit) : 0;
 
-	return digits > 0 && cg_text_starts(text_after(name, digits), ")");
+	return digits > 0 && cg_text_starts(cg_text_from(name, digits), ")");
 }
 
 /* Spells such bytes as the tools spell any other that they cannot show. */
@@ -30,7 +30,8 @@ static cg_name escaped_name(struct import *import, struct cg_text name)
 			*at++ = name.bytes[i];
 	}
 
-	const cg_name result = cli_need_number(cg_name_add(import->names, text_between(escaped, at)));
+	const cg_name result =
+		cli_need_number(cg_name_add(import->names, cg_text_between(escaped, at)));
 	free(escaped);
 	return result;
 }

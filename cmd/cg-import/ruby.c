@@ -61,17 +61,20 @@ struct ruby_prof {
 	cg_cost unit;
 	struct figure total; /* of the thread */
 	bool has_locations;  /* as have the versions that always print a footer */
+	size_t threads;
+	cg_cost unlisted;               /* the threads' totals, less their rows' self and wait times, */
+	cg_cost self_doubt, wait_doubt; /* and how much of that may be the rounding of each */
 };
 
 static void set_mode(struct ruby_prof *prof, struct cg_text text)
 {
-	const struct cg_text mode = take_word(&text);
+	const struct cg_text mode = cg_take_word(&text);
 	const cg_name name = import_name(prof->import, mode);
 
 	if (prof->unit == 0) {
 		prof->mode = name;
-		prof->unit =
-			report_measure(prof->import, mode.size == 0 || text_ends(mode, "_time") ? NULL : &mode);
+		prof->unit = report_measure(prof->import,
+		                            mode.size == 0 || cg_text_ends(mode, "_time") ? NULL : &mode);
 	} else if (name != prof->mode) {
 		import_fail(prof->import, CG_ERROR_UNSUPPORTED, prof->import->lines.number,
 		            "the measure mode changes here; import each report by itself");
@@ -83,16 +86,16 @@ static struct cg_text take_location(struct cg_text *name, uint64_t *line)
 {
 	struct cg_text text = *name;
 
-	if (parse_count(take_trailing(&text, is_decimal), line) && take_suffix(&text, ":")) {
+	if (cg_parse_count(take_trailing(&text, cg_is_digit), line) && cg_take_suffix(&text, ":")) {
 		const char *gap = memmem(text.bytes, text.size, "  ", 2);
 
 		if (!gap && text.size >= NAME_WIDTH)
 			gap = memchr(text.bytes + NAME_WIDTH - 1, ' ', text.size - NAME_WIDTH + 1);
 		for (size_t i = 0; !gap && i < text.size; i++)
-			gap = is_blank(text.bytes[i]) ? text.bytes + i : NULL;
+			gap = cg_is_blank(text.bytes[i]) ? text.bytes + i : NULL;
 		if (gap) {
-			*name = text_between(text.bytes, gap);
-			return text_between(gap, text_end(text));
+			*name = cg_text_between(text.bytes, gap);
+			return cg_text_between(gap, text_end(text));
 		}
 	}
 	*line = 0;
@@ -104,7 +107,7 @@ static bool take_percent(struct cg_text *line, struct figure *percent)
 {
 	*percent = (struct figure){0};
 	*line = trim_start(*line);
-	return take_prefix(line, "NaN") || take_prefix(line, "Inf") || take_figure(line, percent);
+	return cg_take_prefix(line, "NaN") || cg_take_prefix(line, "Inf") || take_figure(line, percent);
 }
 
 static bool is_method_row(struct cg_text line)
@@ -135,7 +138,7 @@ static void read_method(struct ruby_prof *prof, struct cg_text line)
 		return;
 	}
 	name = trim_start(name);
-	take_prefix(&name, "*");
+	cg_take_prefix(&name, "*");
 
 	const struct cg_text file = take_location(&name, &source_line);
 	const cg_function function = report_function(prof->import, file, name);
@@ -145,6 +148,9 @@ static void read_method(struct ruby_prof *prof, struct cg_text line)
 	const cg_cost inclusive =
 		total.value > self.value ? whole_units(within_thread(prof, total), prof->unit) : cost;
 
+	prof->unlisted -= fine.value + wait.value;
+	prof->self_doubt += fine.step / 2 + (fine.step < self.step ? prof->unit : 0);
+	prof->wait_doubt += wait.step / 2;
 	report_add(prof->import, (struct entry){function, CG_NONE, .line = source_line, .cost = cost});
 	report_add_unnamed(prof->import, function, source_line, calls, inclusive - cost);
 }
@@ -154,7 +160,10 @@ static void start_table(struct ruby_prof *prof, struct cg_text heading)
 	if (prof->unit == 0)
 		set_mode(prof, cg_text_of(""));
 	prof->state = IN_TABLE;
-	prof->has_locations = text_has(heading, "location");
+	prof->threads++;
+	prof->unlisted += prof->total.value;
+	prof->self_doubt += prof->total.step / 2;
+	prof->has_locations = cg_text_find(heading, "location");
 }
 
 /* False if the line is not of those that start a thread's section. */
@@ -162,11 +171,11 @@ static bool read_head(struct ruby_prof *prof, struct cg_text line)
 {
 	struct cg_text rest = line;
 
-	if (take_prefix(&rest, "Measure Mode:")) {
+	if (cg_take_prefix(&rest, "Measure Mode:")) {
 		set_mode(prof, rest);
-	} else if (take_prefix(&rest, "Thread ID:")) {
+	} else if (cg_take_prefix(&rest, "Thread ID:")) {
 		prof->total = (struct figure){0};
-	} else if (!take_prefix(&rest, "Total:")) {
+	} else if (!cg_take_prefix(&rest, "Total:")) {
 		return false;
 	} else if (!take_figure(&rest, &prof->total)) {
 		import_reject(prof->import, line, "the thread's total");
@@ -197,6 +206,19 @@ static void read_prof_line(struct ruby_prof *prof, struct cg_text line)
 	}
 }
 
+/* --min_percent leaves out rows, but not their part of the total. A lone thread never waits. */
+static void add_unlisted(const struct ruby_prof *prof)
+{
+	if (prof->unlisted <= prof->self_doubt + (prof->threads > 1 ? prof->wait_doubt : 0))
+		return;
+
+	const char *name =
+		prof->threads > 1 ? "[unlisted methods and their waits]" : "[unlisted methods]";
+	const cg_function function = report_function(prof->import, cg_text_of(""), cg_text_of(name));
+	report_add(prof->import,
+	           (struct entry){function, CG_NONE, .cost = whole_units(prof->unlisted, prof->unit)});
+}
+
 void read_ruby(struct import *import)
 {
 	struct ruby_prof prof = {import, IN_PROSE};
@@ -213,4 +235,5 @@ void read_ruby(struct import *import)
 		import_cut(import, "before a thread's table");
 	else if (prof.state >= IN_TABLE && prof.has_locations)
 		import_cut(import, "before the footer of a thread's table");
+	add_unlisted(&prof);
 }

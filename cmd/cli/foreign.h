@@ -2,7 +2,9 @@
 #ifndef CLI_FOREIGN_H
 #define CLI_FOREIGN_H
 
-#include "cli/words.h"
+#include <string.h>
+
+#include "cg.h"
 
 /* cg-import reads those before FOREIGN_UNKNOWN. */
 enum foreign_format {
@@ -31,7 +33,32 @@ bool is_ruby_prof_heading(struct cg_text line);
 /* 605.130332: */
 bool is_perf_time(struct cg_text word);
 bool is_comment(struct cg_text line);
-/* Splits `a;b;c 12`. The count is digits, but may be too large. */
+/* Splits `a;b;c 12` or `a;b;c 1.5`. The count may be too large. */
 bool split_folded(struct cg_text line, struct cg_text *stack, struct cg_text *count);
+
+/* Reports are often read from the right, for which cg.h has too little. */
+
+static inline const char *text_end(struct cg_text text)
+{
+	return text.bytes + text.size;
+}
+
+static inline struct cg_text trim_start(struct cg_text text)
+{
+	return cg_text_from(text, cg_count_leading(text, cg_is_blank));
+}
+
+static inline struct cg_text trim_end(struct cg_text text)
+{
+	return (struct cg_text){text.bytes, text.size - cg_count_trailing(text, cg_is_blank)};
+}
+
+static inline struct cg_text take_trailing(struct cg_text *text, bool (*accepts)(char))
+{
+	const size_t size = cg_count_trailing(*text, accepts);
+
+	text->size -= size;
+	return (struct cg_text){text_end(*text), size};
+}
 
 #endif
