@@ -75,8 +75,9 @@ Annotated 100 Ir (100.00%) in 2 of 2 files'
 	printf '%s\n' fl=gone.c fn=g '7 40' fn=h '7 41' '0 99' >>in
 	same "$(report '.hottest[] | "\(.file):\(.line)=\(.self.Ir)"' --top 1 --lines 3 in)" \
 		'gone.c:7=81 a.c:20=80 a.c:3=10'
+	same "$(report '.hottest[0].function.function' in)" h
 	has "$(cg-annotate in)" 'No line   99 Ir (35.36%)'
-	has "$(COLUMNS=80 cg-annotate --aligned in)" 'gone.c:7  (in g)'
+	has "$(COLUMNS=80 cg-annotate --aligned in)" 'gone.c:7  (in h)'
 	same "$(report '.hottest[].text' --function main in)" 'line 3 inlined'
 	same "$(report '.hottest | length' --auto=no in)" 0
 	same "$(report '.hottest | length' --auto=no --lines 2 in)" 2

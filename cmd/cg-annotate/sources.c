@@ -143,25 +143,51 @@ static const struct line_sum **gather_lines(struct report *report, struct file_s
 	return lines;
 }
 
+static cg_cost heat_of_line(const struct report *report, const struct line_sum *line)
+{
+	const cg_cost cost =
+		cost_change(line->self[BEFORE], line->self[AFTER], report->code.after->key);
+
+	return report->code.before ? cg_magnitude(cost) : cost;
+}
+
+/* Sorts only the lines that can be among the hottest: those above a floor that enough reach. */
+static void rank_lines(const struct report *report, const struct line_sum **lines,
+                       struct cli_ranked *ranked)
+{
+	cg_cost floor = 0;
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < report->line_count; i++) {
+		ranked[i] =
+			(struct cli_ranked){heat_of_line(report, lines[i]), i, lines[i]->file->source->name};
+		floor = ranked[i].cost > floor ? ranked[i].cost : floor;
+	}
+	for (; count < report->hottest.count; floor /= 4) {
+		for (size_t i = count; i < report->line_count; i++) {
+			const struct cli_ranked line = ranked[i];
+
+			if (line.cost >= floor || floor == 0) {
+				ranked[i] = ranked[count];
+				ranked[count++] = line;
+			}
+		}
+	}
+	cli_rank(ranked, count, report->cli->names, compare_lines, lines);
+}
+
 static void pick_hottest(struct report *report, struct file_sums all)
 {
 	const struct line_sum **lines = gather_lines(report, all);
-	const size_t count = report->line_count;
-	struct cli_ranked *ranked = cli_allocate(count, sizeof *ranked);
+	struct cli_ranked *ranked = cli_allocate(report->line_count, sizeof *ranked);
 	struct listing *hottest = &report->hottest;
 
-	for (uint32_t i = 0; i < count; i++) {
-		const cg_cost cost =
-			cost_change(lines[i]->self[BEFORE], lines[i]->self[AFTER], report->code.after->key);
-
-		ranked[i] = (struct cli_ranked){report->code.before ? cg_magnitude(cost) : cost, i,
-		                                lines[i]->source->name};
-	}
-	cli_rank(ranked, count, report->cli->names, compare_lines, lines);
-	hottest->count = report->top_lines < count ? report->top_lines : count;
+	hottest->count =
+		report->top_lines < report->line_count ? report->top_lines : report->line_count;
 	hottest->rows = cli_allocate(hottest->count, sizeof *hottest->rows);
+	rank_lines(report, lines, ranked);
 	for (size_t i = 0; i < hottest->count; i++) {
-		source_read(report->code.sources, lines[ranked[i].item]->source);
+		source_read(report->code.sources, lines[ranked[i].item]->file->source);
 		hottest->rows[i] = row_of_line(lines[ranked[i].item]);
 	}
 	free(ranked);

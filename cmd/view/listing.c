@@ -140,7 +140,7 @@ void add_calls(struct row_builder *builder, const struct call_link *links)
 /* Walks down one file. */
 struct excerpt {
 	struct row_builder *builder;
-	const struct file_sum *file;
+	struct file_sum *file;
 	const struct line_sum *next, *end; /* the lines with figures that are still to come */
 	uint64_t passed;                   /* the latest line of AFTER that has a row */
 };
@@ -177,21 +177,21 @@ struct listing_row row_of_line(const struct line_sum *line)
 
 	return (struct listing_row){
 		ROW_LINE,
-		line->source,
+		line->file->source,
 		gone ? gone->line[BEFORE] : line->line,
-		gone ? removed_text(gone) : source_line(line->source, line->line),
+		gone ? removed_text(gone) : source_line(line->file->source, line->line),
 		.after.costs = line->self[AFTER],
 		.before.costs = line->self[BEFORE],
 		.function = line->function,
 		.gone = gone != NULL,
-		.edited = gone ? gone->edit != NULL : is_added(line->patched, line->line),
+		.edited = gone ? gone->edit != NULL : is_added(line->file->patched, line->line),
 	};
 }
 
 static void add_line(struct excerpt *excerpt, const struct line_sum *sum)
 {
 	if (excerpt->passed > 0 && sum->line > excerpt->passed + 1)
-		add_row(excerpt->builder, (struct listing_row){ROW_GAP, sum->source});
+		add_row(excerpt->builder, (struct listing_row){ROW_GAP, sum->file->source});
 	excerpt->passed = sum->line - (sum->gone && sum->line > 0);
 	add_row(excerpt->builder, row_of_line(sum));
 	if (sum->calls)
@@ -201,8 +201,7 @@ static void add_line(struct excerpt *excerpt, const struct line_sum *sum)
 /* Adds those of these lines that the text has, and that have no row yet. */
 static void add_context(struct excerpt *excerpt, uint64_t first, uint64_t last)
 {
-	const struct file_sum *file = excerpt->file;
-	const uint64_t line_count = file->source->line_count;
+	const uint64_t line_count = excerpt->file->source->line_count;
 
 	if (excerpt->passed >= line_count)
 		return;
@@ -212,8 +211,7 @@ static void add_context(struct excerpt *excerpt, uint64_t first, uint64_t last)
 			excerpt->next++;
 
 		const bool has_figures = excerpt->next < excerpt->end && excerpt->next->line == line;
-		add_line(excerpt, has_figures ? excerpt->next
-		                              : &(struct line_sum){file->source, file->patched, line});
+		add_line(excerpt, has_figures ? excerpt->next : &(struct line_sum){excerpt->file, line});
 	}
 }
 
@@ -266,7 +264,7 @@ static void add_file(struct row_builder *builder, const struct file_sum *file, u
                      bool changes_only)
 {
 	const struct line_sum *lines = sorted_lines(builder->pool, file);
-	struct excerpt excerpt = {builder, file, lines, lines + file->line_count};
+	struct excerpt excerpt = {builder, lines->file, lines, lines + file->line_count};
 	uint64_t owed = 0; /* the last line of the context that follows the latest figures */
 
 	source_read(builder->code->sources, file->source);

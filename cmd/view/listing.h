@@ -38,7 +38,7 @@ struct listing_row {
 	struct cg_text text; /* raw bytes of a line or an instruction; NULL bytes if not to be had */
 	struct figures after, before; /* with no BEFORE, only the first */
 	cg_function callee;           /* of a call, as shown */
-	cg_function function;         /* one that holds the line, if that has figures */
+	cg_function function;         /* that spends most on the line, if that has figures */
 	bool gone, edited; /* a line that only BEFORE has; one that the patch adds or removes */
 
 	uint64_t address; /* of an instruction */
@@ -106,13 +106,13 @@ size_t hottest_row(struct listing listing, size_t event);
 /* Whole files, in two steps, since a report sums many more than it lists. */
 
 struct line_sum {
-	struct source *source;
-	const struct patched_file *patched; /* or NULL */
+	struct file_sum *file;
 	uint64_t line;
 	const struct aligned_line *gone; /* or NULL. If set, it stood just before `line` */
 	cg_cost *self[SIDES];            /* NULL on a side where it has none */
-	cg_function function;            /* one that holds it, as shown */
-	struct line_sum *next;           /* in its file, in no order */
+	cg_function function;            /* that has its largest detail, as shown */
+	cg_cost largest;
+	struct line_sum *next; /* in its file, in no order */
 	struct call_link *calls;
 };
 

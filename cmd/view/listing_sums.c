@@ -13,7 +13,7 @@ struct code_file {
 struct summer {
 	struct pool *pool;
 	const struct code *code;
-	struct cg_table *files, *lines; /* by source, to a file_sum; by line_key, to a line_sum * */
+	struct cg_table *files, *lines; /* to their sums, by source and by line_key */
 };
 
 struct line_key {
@@ -120,11 +120,9 @@ static void note_moves(const struct code *code, cg_name recorded, struct code_fi
 			*move_of(code, recorded, aligned->lines[i].line[BEFORE]) = &aligned->lines[i];
 }
 
-static struct line_key place_of(const struct code *code, uint32_t side,
+static struct line_key place_of(const struct code *code, uint32_t side, struct code_file *file,
                                 const struct cg_record *detail)
 {
-	struct code_file *file = file_of(code, side, detail->source_file);
-
 	if (side == AFTER)
 		return (struct line_key){file->source->number, detail->position[CG_LINE]};
 	if (!file->has_moves)
@@ -157,51 +155,65 @@ void link_call(struct pool *pool, struct call_link **list, uint32_t side, uint32
 
 static struct summer new_summer(struct pool *pool, const struct code *code)
 {
-	return (struct summer){pool, code, pool_table(pool, sizeof(uint32_t), sizeof(struct file_sum)),
+	return (struct summer){pool, code,
+	                       pool_table(pool, sizeof(uint32_t), sizeof(struct file_sum *)),
 	                       pool_table(pool, sizeof(struct line_key), sizeof(struct line_sum *))};
 }
 
 static struct file_sum *file_sum_of(const struct summer *summer, const struct code_file *file)
 {
 	const size_t events = profile_of(summer->code, AFTER)->event_count;
-	struct file_sum *sum = cg_table_value(
+	struct file_sum **sum = cg_table_value(
 		summer->files, cli_need_number(cg_table_add(summer->files, &file->source->number)));
 
-	if (!sum->source) {
-		*sum = (struct file_sum){file->source, file->aligned ? file->aligned->patched : NULL};
+	if (!*sum) {
+		*sum = pool_allocate(summer->pool, 1, sizeof **sum);
+		**sum = (struct file_sum){file->source, file->aligned ? file->aligned->patched : NULL};
 		for (uint32_t side = summer->code->before ? BEFORE : AFTER; side < SIDES; side++)
-			sum->self[side] = pool_allocate(summer->pool, events, sizeof(cg_cost));
+			(*sum)->self[side] = pool_allocate(summer->pool, events, sizeof(cg_cost));
 	}
-	return sum;
+	return *sum;
+}
+
+static struct line_sum *line_sum_of(const struct summer *summer, uint32_t side,
+                                    const struct cg_record *detail)
+{
+	struct code_file *named = file_of(summer->code, side, detail->source_file);
+	const struct line_key key = place_of(summer->code, side, named, detail);
+	struct line_sum **line =
+		cg_table_value(summer->lines, cli_need_number(cg_table_add(summer->lines, &key)));
+
+	if (!*line) {
+		struct file_sum *file = file_sum_of(summer, named);
+
+		*line = pool_allocate(summer->pool, 1, sizeof **line);
+		**line = (struct line_sum){file, key.line, key.gone, .largest = -1, file->lines};
+		file->lines = *line;
+		file->line_count++;
+	}
+	return *line;
 }
 
 static void add_detail(const struct summer *summer, uint32_t side, uint32_t index,
                        const struct cg_record *detail, enum detail_use use)
 {
 	const struct code *code = summer->code;
-	const struct line_key key = place_of(code, side, detail);
-	struct file_sum *file = file_sum_of(summer, file_of(code, side, detail->source_file));
-	struct line_sum **line =
-		cg_table_value(summer->lines, cli_need_number(cg_table_add(summer->lines, &key)));
+	struct line_sum *line = line_sum_of(summer, side, detail);
+	struct file_sum *file = line->file;
+	const cg_cost size =
+		detail->kind == CG_SELF ? cg_magnitude(detail->values[code->after->key]) : 0;
 
-	if (!*line) {
-		*line = pool_allocate(summer->pool, 1, sizeof **line);
-		**line = (struct line_sum){file->source,
-		                           file->patched,
-		                           key.line,
-		                           key.gone,
-		                           .function = holder_of(code, side, detail),
-		                           file->lines};
-		file->lines = *line;
-		file->line_count++;
-	}
 	file->wanted |= use == DETAIL_WANTED;
-	if (side == AFTER && key.line > file->last_line)
-		file->last_line = key.line;
+	if (side == AFTER && line->line > file->last_line)
+		file->last_line = line->line;
+	if (size > line->largest) {
+		line->function = holder_of(code, side, detail);
+		line->largest = size;
+	}
 	if (detail->kind == CG_CALL) {
-		link_call(summer->pool, &(*line)->calls, side, index);
+		link_call(summer->pool, &line->calls, side, index);
 	} else {
-		add_to_sum(summer->pool, code, &(*line)->self[side], detail->values);
+		add_to_sum(summer->pool, code, &line->self[side], detail->values);
 		add_to_sum(summer->pool, code, &file->self[side], detail->values);
 	}
 }
@@ -226,7 +238,7 @@ static struct file_sums ranked_files(struct summer *summer)
 	const struct file_sums files = {pool_allocate(summer->pool, count, sizeof *files.items), count};
 
 	for (uint32_t i = 0; i < count; i++)
-		files.items[i] = *(struct file_sum *)cg_table_value(summer->files, i);
+		files.items[i] = **(struct file_sum **)cg_table_value(summer->files, i);
 	qsort_r(files.items, count, sizeof *files.items, compare_files, &summer->code);
 	return files;
 }
