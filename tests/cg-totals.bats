@@ -100,7 +100,7 @@ graph() {
 	for cost in 100 110 50 55; do
 		graph f=$cost && mv in $cost
 	done
-	same "$(cg-totals --by input 100 110 50 - <55 | tr '\t\n' ' |')" \
+	same "$(cg-totals --by input 100 110 50 - <./55 | tr '\t\n' ' |')" \
 		'#Ir change % input note|100 - - 100 |110 10 10.00 110 |50 -60 -54.55 50 largest step|55 5 10.00 - |'
 	same "$(rows '[.input, .change.Ir, .largest_step] | tojson' --by input 50 55 50)" \
 		'["50",null,null] ["55","5",true] ["50","-5",null]'

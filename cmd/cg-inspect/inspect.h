@@ -10,7 +10,7 @@
 void json_record(struct json *json, const struct cg_part *part, const struct cg_record *record);
 struct table *start_record_table(struct out *out, const struct cg_names *names);
 void put_record(struct table *table, const struct cli *cli, const struct cg_part *part,
-                const struct cg_record *record);
+                const struct cg_record *record, size_t width);
 
 /* parts.c. `counts` holds the number of records of each kind. */
 

@@ -82,7 +82,8 @@ static void close_item(const struct inspection *inspection, struct json *json)
 static void show_record(struct inspection *inspection, const struct stream *stream)
 {
 	if (inspection->form == TEXT) {
-		put_record(inspection->table, inspection->cli, stream->part, stream->record);
+		put_record(inspection->table, inspection->cli, stream->part, stream->record,
+		           inspection->out->width);
 		return;
 	}
 	open_item(inspection, &inspection->json);
@@ -155,7 +156,7 @@ int main(int argc, char **argv)
 		{"kind", 'k', "LIST", "show only these of self, call, jump and branch", .list = &kinds},
 		{"summary", 's', NULL, "describe the parts, and show no records",
 	     .flag = &inspection.summary},
-		{"check", 'c', NULL, "print nothing; the status says if the input is sound",
+		{"check", 'c', NULL, "print nothing; exit with 0 if the input is sound",
 	     .flag = &only_check},
 		{"jsonl", 'l', NULL, "write one JSON object a line", .flag = &lines},
 		{0},

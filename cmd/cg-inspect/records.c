@@ -4,6 +4,9 @@
 
 #include "inspect.h"
 
+/* About the least that all but the values take on a screen. */
+enum { OTHER_COLUMNS = 72 };
+
 void json_record(struct json *json, const struct cg_part *part, const struct cg_record *record)
 {
 	json_string(json, "kind", cg_kind_name(record->kind));
@@ -65,21 +68,26 @@ static void put_positions(struct table *table, uint32_t mask, const uint64_t *po
 	table_text(table, (struct cg_text){text, (size_t)(at - text)});
 }
 
-static void put_values(struct table *table, const cg_cost *values, size_t count)
+/* Values that would take it past `width`, unless that is 0, give way to an ellipsis. */
+static void put_values(struct table *table, const cg_cost *values, size_t count, size_t width)
 {
 	char text[CG_MAX_EVENTS * GROUPED_SIZE], *at = text;
 
 	for (size_t i = 0; i < count; i++) {
-		if (i > 0)
-			*at++ = ' ';
-		at += table_is_aligned(table) ? format_grouped(at, values[i], false)
-		                              : cg_format_cost(at, values[i]);
+		char *const start = i > 0 ? stpcpy(at, " ") : at;
+
+		at = start + (table_is_aligned(table) ? format_grouped(start, values[i], false)
+		                                      : cg_format_cost(start, values[i]));
+		if (i > 0 && width > 0 && (size_t)(at - text) > width) {
+			at = stpcpy(start, "...");
+			break;
+		}
 	}
 	table_text(table, (struct cg_text){text, (size_t)(at - text)});
 }
 
 void put_record(struct table *table, const struct cli *cli, const struct cg_part *part,
-                const struct cg_record *record)
+                const struct cg_record *record, size_t width)
 {
 	const bool transfers = record->kind != CG_SELF;
 	const struct cg_identity own = cg_function_identity(cli->names, record->function);
@@ -90,9 +98,10 @@ void put_record(struct table *table, const struct cli *cli, const struct cg_part
 	table_style(table, STYLE_DIM);
 	table_label(table, record->line, false);
 	put_positions(table, part->positions, record->position, cli->hex);
-	put_values(table, record->values, record->kind <= CG_CALL ? part->event_count : 0);
-	put_values(table, &record->count, transfers);
-	put_values(table, &record->taken, record->kind == CG_BRANCH);
+	put_values(table, record->values, record->kind <= CG_CALL ? part->event_count : 0,
+	           width > OTHER_COLUMNS ? width - OTHER_COLUMNS : width > 0);
+	put_values(table, &record->count, transfers, 0);
+	put_values(table, &record->taken, record->kind == CG_BRANCH, 0);
 	put_positions(table, transfers ? part->positions : 0, record->target_position, cli->hex);
 	table_style(table, transfers ? STYLE_CYAN : NULL);
 	table_string(table, cg_kind_name(record->kind));

@@ -162,7 +162,7 @@ static void read_step(struct history *history, struct build *last, const char **
 	}
 	if (last->profile)
 		cg_runs_compare(last->profile, last->run, build.profile, build.run, warn_of_step, step);
-	if (pairs && last->profile)
+	if (pairs && last->view)
 		pair_builds(history, last, &build);
 	pool_free(last->pool);
 	*last = build;

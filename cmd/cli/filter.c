@@ -7,6 +7,7 @@
 
 /* The forms by which a name can match, from the closest to the loosest. */
 enum form { WHOLE, UNMARKED, FOLDED, BARE, TEMPLATE, FORMS };
+enum { UNMATCHED = CG_BIT(FORMS) };
 
 enum { TRIED = 1, SELECTED = 2, EXCLUDED = 4 };
 
@@ -48,20 +49,22 @@ static cg_name loosen(struct cg_names *names, cg_name name, enum form form)
 	return looser.size == text.size ? name : cli_need_number(cg_name_add(names, looser));
 }
 
-/* The closest form of a function's name that matches, or FORMS. */
-static enum form match_function(struct cg_names *names, const char *pattern, cg_name name)
+/* A bit for each step of loosening that a match took, so that less is closer; or UNMATCHED. */
+static uint32_t match_function(struct cg_names *names, const char *pattern, cg_name name)
 {
-	enum form form = WHOLE;
+	uint32_t steps = 0;
 
-	while (!matches_whole(pattern, cg_name_text(names, name))) {
-		const cg_name tried = name;
+	for (enum form form = WHOLE; form < FORMS; form++) {
+		const cg_name looser = form == WHOLE ? name : loosen(names, name, form);
 
-		while (name == tried && ++form < FORMS)
-			name = loosen(names, name, form);
-		if (form == FORMS)
-			break;
+		if (form != WHOLE && looser == name)
+			continue;
+		name = looser;
+		steps |= CG_BIT(form);
+		if (matches_whole(pattern, cg_name_text(names, name)))
+			return steps;
 	}
-	return form;
+	return UNMATCHED;
 }
 
 /* Whether stars around the pattern would make it match. */
@@ -122,7 +125,7 @@ static uint8_t try_patterns(struct cli *cli, enum cli_field field, cg_name name,
 	for (size_t i = 0; i < selects->count + excludes->count; i++) {
 		const bool selecting = i < selects->count;
 		const char *pattern = selecting ? selects->items[i] : excludes->items[i - selects->count];
-		const bool found = loosely ? match_function(cli->names, pattern, name) < FORMS
+		const bool found = loosely ? match_function(cli->names, pattern, name) != UNMATCHED
 		                           : cli_matches(pattern, field, text);
 
 		if (found)
@@ -210,7 +213,7 @@ bool cli_choose_nodes(const struct cg_graph *graph, const char *option, const ch
 	for (uint32_t node = 0; node < graph->node_count; node++) {
 		const cg_name name = identity_at(graph, node).name;
 
-		if (match_function(names, pattern, name) < FORMS)
+		if (match_function(names, pattern, name) != UNMATCHED)
 			found = chosen[node] = true;
 		else if (!found && !part_of_name)
 			part_of_name = is_part_of(pattern, cg_name_text(names, name));
@@ -232,7 +235,7 @@ uint32_t cli_choose_node(struct cli *cli, const struct cg_graph *graph, const ch
                          const char *pattern, struct cg_error *error)
 {
 	uint32_t best = CG_NONE, rival = CG_NONE;
-	enum form closest = FORMS;
+	uint32_t closest = UNMATCHED;
 	bool part_of_name = false;
 
 	for (uint32_t node = 0; node < graph->node_count; node++) {
@@ -241,13 +244,13 @@ uint32_t cli_choose_node(struct cli *cli, const struct cg_graph *graph, const ch
 		if (!cli_selects(cli, identity))
 			continue;
 
-		const enum form form = match_function(cli->names, pattern, identity.name);
+		const uint32_t steps = match_function(cli->names, pattern, identity.name);
 		part_of_name = part_of_name || is_part_of(pattern, cg_name_text(cli->names, identity.name));
-		if (form < closest) {
-			closest = form;
+		if (steps < closest) {
+			closest = steps;
 			best = node;
 			rival = CG_NONE;
-		} else if (form == closest && best != CG_NONE && rival == CG_NONE) {
+		} else if (steps == closest && best != CG_NONE && rival == CG_NONE) {
 			rival = node;
 		}
 	}

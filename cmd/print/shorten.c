@@ -187,8 +187,8 @@ static void drop_trait(char *name)
 		if (*at != '>' || --depth > 0)
 			continue;
 		if (at[1] == ':') {
-			memmove(end ? end : at, at + 1, strlen(at));
-			memmove(name, name + 1, strlen(name));
+			memmove(end ? end : at, at + 1, strlen(at + 1) + 1);
+			memmove(name, name + 1, strlen(name + 1) + 1);
 		}
 		return;
 	}

@@ -171,7 +171,7 @@ void totals_compare(struct pool *pool, struct totals *before, struct totals *aft
 	struct totals_row *const rows[] = {room_for_rows(pool, most), room_for_rows(pool, most)};
 	uint32_t count = 0;
 
-	for (size_t side = 0; side < COUNT_OF(sides); side++) {
+	for (size_t side = 0; side < 2; side++) {
 		for (uint32_t i = 0; i < sides[side]->row_count; i++) {
 			const struct totals_row *row = &sides[side]->rows[i];
 			const struct key key = key_of(after->by, row);
