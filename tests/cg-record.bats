@@ -91,7 +91,7 @@ total_of() {
 	cp dynamic 'a/much longer/name'
 	cd 'a/much longer/name'
 	echo --collect-atstart=no >.valgrindrc
-	on_terminal 80 "trap '' HUP; exec 7</dev/null; env HOME='$PWD' VALGRIND_OPTS=--cache-sim=yes \
+	on_terminal 80 "trap '' HUP; env HOME='$PWD' VALGRIND_OPTS=--cache-sim=yes \
 		LANG=C.UTF-8 EXTRA=1 cg-record -o out.cg sh -c '${command[2]}'"
 	same "$(cg-totals --sum --event all out.cg)" "$plain"
 }
@@ -172,6 +172,13 @@ total_of() {
 	same "$status" 143
 	[ ! -e "/proc/$(<pid)" ]
 	same "$(ls -A)" $'dynamic\nfamily\npid\ntmp %p'
+}
+
+@test "the shell's own helpers and descriptors are left alone" {
+	bash -c 'exec cg-record -o >(sleep 0.5; cg-totals --sum >total) cat <(echo input)' >output
+	same "$(<output)" input
+	for _ in {1..100}; do [ -s total ] || sleep 0.1; done
+	[ "$(<total)" -gt 0 ]
 }
 
 @test "the output is callgrind.out.PID, and a file is replaced only under --force" {

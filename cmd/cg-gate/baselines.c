@@ -142,7 +142,7 @@ static void tell_failure(const struct job *job)
 
 int gate_record(struct gate *gate)
 {
-	const struct checkout here = {.directory = gate->suite.directory};
+	struct checkout here = {.directory = gate->suite.directory};
 	struct job *jobs = jobs_new(gate->count);
 	cg_cost *totals = cli_allocate(gate->count, sizeof *totals);
 	int status = STATUS_OK;

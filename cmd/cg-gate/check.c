@@ -6,14 +6,17 @@
 #include "gate.h"
 #include "git.h"
 #include "record/scratch.h"
+#include "report/causes.h"
 
 struct checker {
 	struct gate *gate;
 	struct repository repository;
 	struct job *jobs; /* SIDES for each benchmark; with baselines, only AFTER's runs */
 	struct suite_report *report;
+	struct out *annotations; /* if they go to standard error, beside the report */
 
 	/* Under --against */
+	struct checkout checkouts[SIDES];
 	const struct patch *patch;
 	bool had_suite;            /* the revision has the suite file, */
 	struct cli_list old_names; /* with these benchmarks */
@@ -46,7 +49,7 @@ static bool check_baseline(const struct entry *entry, const char *path, struct c
 static void plan_with_baselines(struct checker *checker)
 {
 	const struct gate *gate = checker->gate;
-	const struct checkout here = {.directory = gate->suite.directory};
+	struct checkout here = {.directory = gate->suite.directory};
 	bool any = false;
 
 	for (size_t i = 0; i < gate->count; i++) {
@@ -77,7 +80,10 @@ static void plan_with_revision(struct checker *checker)
 		cli_fail_usage("--against needs a git work tree: %s", checker->repository.problem);
 
 	const char *commit = git_resolve(top, gate->against);
-	struct checkout checkouts[SIDES] = {{gate->against}, {"the work tree"}};
+	struct checkout *checkouts = checker->checkouts;
+
+	checkouts[BEFORE].name = gate->against;
+	checkouts[AFTER].name = "the work tree";
 	for (size_t side = 0; side < SIDES; side++) {
 		checkouts[side].tree = cli_format("%s/%c", gate->scratch, "ab"[side]);
 		checkouts[side].shown_tree = top;
@@ -130,6 +136,16 @@ static void compare(const struct checker *checker, size_t index, struct benchmar
 		row->comparison =
 			comparison_new(pool, &request, before, job_at(checker, index, AFTER)->profile, error);
 	row->error = row->comparison ? NULL : error;
+	/* The profiles in the scratch directory will be gone. */
+	for (size_t side = 0; row->error && side < SIDES; side++) {
+		const struct job *job = job_at(checker, index, side);
+
+		if (job->label && (!error->file || strcmp(error->file, job->profile) == 0))
+			error->file = error->file ? job->label : entry->name;
+	}
+	if (row->comparison && checker->annotations)
+		causes_annotations(checker->annotations, row->comparison, entry->name,
+		                   checker->gate->style.top);
 }
 
 static bool was_in_suite(const struct checker *checker, const char *name)
@@ -163,9 +179,8 @@ static void blame_job(const struct checker *checker, size_t index, struct benchm
 	struct job *job = after->label && !after->succeeded ? after : job_at(checker, index, BEFORE);
 	struct cg_error *error = &job->failure.error;
 
-	if (job->label && job != after)
-		cli_error(error, error->kind, NULL, 0, "at %s, %s", checker->gate->against,
-		          cli_format("%s", error->message));
+	if (job->label)
+		error->file = job->label;
 	row->error = error;
 	row->log = *job->failure.log ? job->failure.log : NULL;
 }
@@ -224,6 +239,8 @@ int gate_check(struct gate *gate)
 	const struct cli_list notes = notes_of_removal(&checker);
 	struct out *out = out_open(&gate->cli);
 	checker.report = suite_report_new(out, gate->style);
+	if (gate->annotations && gate->style.format != REPORT_ANNOTATIONS)
+		checker.annotations = out_new(STDERR_FILENO, "standard error");
 	for (size_t i = 0; i < gate->count; i++) {
 		for (size_t side = gate->against ? BEFORE : AFTER; side < SIDES; side++)
 			keep_profile(gate, i, side, job_at(&checker, i, side));
@@ -233,6 +250,8 @@ int gate_check(struct gate *gate)
 		report_strays(&checker);
 
 	const int status = suite_report_finish(checker.report);
+	if (checker.annotations)
+		out_flush(checker.annotations);
 	out_close(out);
 	return status;
 }

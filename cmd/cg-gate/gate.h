@@ -25,13 +25,14 @@ int gate_check(struct gate *gate);
 
 /* Where one side is built and run. */
 struct checkout {
-	const char *name;              /* for people; NULL if there is just one side */
-	const char *directory;         /* the suite's, with its last slash; or empty */
-	const char *tree, *shown_tree; /* as in struct recording */
+	const char *name;               /* for people; NULL if there is just one side */
+	const char *directory;          /* the suite's, with its last slash; or empty */
+	const char *tree, *shown_tree;  /* a copy, and the work tree that it stands for; or NULL */
+	int64_t build_start, build_end; /* in nanoseconds */
 };
 
 /* Exits if a build fails. */
-void build_all(const struct gate *gate, const struct checkout *checkouts, size_t count);
+void build_all(const struct gate *gate, struct checkout *checkouts, size_t count);
 /* The job that records a benchmark on one side. */
 struct job job_of(const struct gate *gate, size_t benchmark, const struct checkout *checkout,
                   size_t side);

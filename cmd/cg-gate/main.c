@@ -33,24 +33,20 @@ static void choose_benchmarks(struct gate *gate, struct cli_list names)
 			gate->chosen[gate->count++] = &suite->entries[i];
 }
 
-static struct report_style choose_style(const struct gate *gate, bool markdown, bool named_suite)
+static enum report_format choose_format(const struct gate *gate, bool markdown)
 {
-	const char *record =
-		named_suite ? cli_format("cg-gate record --suite %s", gate->suite.path) : "cg-gate record";
-
 	if (gate->cli.json && markdown)
 		cli_fail_usage("choose --markdown or --json");
-	return (struct report_style){gate->cli.json ? REPORT_JSON
-	                             : markdown     ? REPORT_MARKDOWN
-	                                            : REPORT_TEXT,
-	                             "cg-gate", gate->suite.top, gate->against ? NULL : record};
+	if (gate->cli.json || markdown)
+		return markdown ? REPORT_MARKDOWN : REPORT_JSON;
+	return gate->annotations ? REPORT_ANNOTATIONS : REPORT_TEXT;
 }
 
 int main(int argc, char **argv)
 {
 	static const char *const commands[] = {[RECORD] = "record", [CHECK] = "check", NULL};
 	struct gate gate = {0};
-	const char *suite = NULL, *jobs = NULL;
+	const char *suite = NULL, *jobs = NULL, *top = NULL;
 	bool markdown = false;
 	const struct cli_option options[] = {
 		{"suite", 's', "FILE", "the suite; cg-gate.ini", .value = &suite},
@@ -58,6 +54,7 @@ int main(int argc, char **argv)
 	     .value = &gate.against},
 		{"markdown", 'm', NULL, "write a comment for a pull request", .flag = &markdown},
 		{"annotations", 0, NULL, "write GitHub's ::error commands", .flag = &gate.annotations},
+		{"top", 'n', "N", "show N lines of each table; or all", .value = &top},
 		{"jobs", 0, "N", "run N at a time; one for each core", .value = &jobs},
 		{"keep", 0, "DIR", "keep the profiles in DIR/before and DIR/after", .value = &gate.keep},
 		{"force", 0, NULL, "replace files that are in the way", .flag = &gate.force},
@@ -83,7 +80,11 @@ int main(int argc, char **argv)
 		cli_fail_usage("--against, --markdown and --annotations are for check");
 	gate.at_once = jobs ? cli_number("--jobs", jobs, 1, MOST_JOBS) : count_cores();
 	gate.suite = suite_read(suite ? suite : "cg-gate.ini");
-	gate.style = choose_style(&gate, markdown, suite != NULL);
+	gate.style = (struct report_style){choose_format(&gate, markdown), "cg-gate",
+	                                   cli_top(top, gate.suite.top)};
+	if (!gate.against)
+		gate.style.record_again =
+			suite ? cli_format("cg-gate record --suite %s", suite) : "cg-gate record";
 	choose_benchmarks(&gate, (struct cli_list){operands.items + 1, operands.count - 1});
 	find_valgrind();
 	gate.scratch = scratch_open();

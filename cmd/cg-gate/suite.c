@@ -45,6 +45,7 @@ static const struct key {
 	{"by"},
 	{"event", MANY | WORDS},
 	{"part"},
+	{"thread"},
 	{"fold", FLAG},
 	{"function", MANY},
 	{"file", MANY},

@@ -32,7 +32,11 @@ const char *last_lines(struct pool *pool, int fd)
 	for (int lines = 0; start > 0; start--)
 		if (text.bytes[start - 1] == '\n' && start < text.size && ++lines == LAST_LINES)
 			break;
-	return text.bytes + start;
+
+	char *lines = pool_format(pool, "%s", text.bytes + start);
+	for (char *tab = lines; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	return lines;
 }
 
 const char *in_one_line(struct pool *pool, const char *lines)

@@ -231,7 +231,6 @@ static void fix_process(void)
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-	closefrom(STDERR_FILENO + 1);
 }
 
 noreturn void launch(const struct recording *recording, const char *run)

@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/paths.h"
 #include "cli/spawn.h"
 #include "print/output.h"
 #include "record/dumps.h"
@@ -59,22 +58,40 @@ static bool check_counted(const struct dumps *dumps, const char *collect, struct
 	                 collect, collect);
 }
 
-/* Such a program would be the same one on both sides of a comparison. */
-static bool check_own_programs(const struct dumps *dumps, const struct recording *recording,
-                               struct cg_error *error)
+static bool check_program(const struct recording *recording, struct cg_text name,
+                          struct cg_error *error)
 {
-	for (size_t i = 0; recording->tree && i < dumps->process_count; i++) {
-		const char *command = dumps->processes[i].command;
-		const char *path = realpath(cli_format("%.*s", (int)strcspn(command, " "), command), NULL);
+	char *given = cli_format("%.*s", (int)name.size, name.bytes);
+	char *path = *given == '/' ? realpath(given, NULL) : NULL;
+	const bool accepted = !path || recording->accepts(recording->context, path, error);
 
-		if (*command == '/' && path && path_inside(path, recording->shown_tree) &&
-		    !path_inside(path, recording->tree))
-			return cli_error(error, CG_ERROR_USAGE, NULL, 0,
-			                 "%s is the work tree's program, not this build's; run it by a "
-			                 "relative path",
-			                 path);
+	free(given);
+	free(path);
+	return accepted;
+}
+
+/* A script is no object, so the commands count as well. */
+static bool check_programs(const struct dumps *dumps, const struct recording *recording,
+                           struct cg_error *error)
+{
+	if (!recording->accepts)
+		return true;
+
+	bool *seen = cli_allocate(cg_name_count(dumps->names), sizeof *seen), accepted = true;
+	for (size_t i = 0; accepted && i < dumps->process_count; i++) {
+		struct cg_text command = cg_text_of(dumps->processes[i].command);
+
+		accepted = check_program(recording, cg_take_word(&command), error);
 	}
-	return true;
+	for (cg_function i = 0; accepted && i < cg_function_count(dumps->names); i++) {
+		const cg_name object = cg_function_identity(dumps->names, i).object;
+
+		accepted =
+			seen[object] || check_program(recording, cg_name_text(dumps->names, object), error);
+		seen[object] = true;
+	}
+	free(seen);
+	return accepted;
 }
 
 static void keep_cheapest(struct runs *runs, const struct dumps *dumps, const char *directory)
@@ -113,8 +130,7 @@ static bool run_all(struct runs *runs, const struct recording *recording, const 
 		if (ftruncate(streams.errors, 0) != 0)
 			cli_fail_errno(scratch);
 		if (!supervise(recording, directory, streams, error) ||
-		    !dumps_survey(&dumps, directory, error) ||
-		    !check_own_programs(&dumps, recording, error) ||
+		    !dumps_survey(&dumps, directory, error) || !check_programs(&dumps, recording, error) ||
 		    !check_counted(&dumps, recording->collect, error))
 			return false;
 		keep_cheapest(runs, &dumps, directory);

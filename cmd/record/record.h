@@ -19,6 +19,9 @@ struct recording {
 	bool quiet; /* the command gets no input, and its output is dropped */
 	/* Optional: in the profile, paths that lie under `tree` are put under `shown_tree`. */
 	const char *tree, *shown_tree;
+	/* Optional: can refuse a run for a program or library that it used, given by its real path. */
+	bool (*accepts)(const void *context, const char *path, struct cg_error *error);
+	const void *context;
 };
 
 /* Options: options.c */

@@ -136,19 +136,22 @@ static sigset_t signals_to_await(void)
 	return signals;
 }
 
-static noreturn void clean_up_after(pid_t tool, const sigset_t *signals, const char *directory)
+/* Passes interrupts on to the child until it has ended, and returns its status. */
+static int await_child(pid_t child, const sigset_t *signals)
 {
 	int status = 0;
 
-	while (waitpid(tool, &status, WNOHANG) == 0) {
+	while (waitpid(child, &status, WNOHANG) == 0) {
 		const int received = sigwaitinfo(signals, NULL);
 
-		/* The tool removes its own unfinished output. */
 		if (received > 0 && received != SIGCHLD)
-			kill(tool, received);
+			kill(child, received);
 	}
-	kill_descendants();
-	remove_tree(directory);
+	return status;
+}
+
+static noreturn void end_like(int status, const sigset_t *signals)
+{
 	if (WIFSIGNALED(status)) {
 		(void)raise(WTERMSIG(status));
 		sigprocmask(SIG_UNBLOCK, signals, NULL);
@@ -173,18 +176,31 @@ const char *scratch_open(void)
 
 	/* While this is ignored, children leave no status. */
 	(void)signal(SIGCHLD, SIG_DFL);
-	adopt_orphans();
 	sigprocmask(SIG_BLOCK, &signals, NULL);
+
+	/* This process may have inherited children, as from `> >(tee log)`, which are not ours to kill.
+	 */
+	const pid_t cleaner = fork();
+	if (cleaner < 0)
+		cli_fail_errno("fork");
+	if (cleaner > 0)
+		end_like(await_child(cleaner, &signals), &signals);
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	adopt_orphans();
 
 	const char *directory = make_directory();
 	const pid_t tool = fork();
-	if (tool > 0)
-		clean_up_after(tool, &signals, directory);
 	if (tool < 0) {
 		rmdir(directory);
 		cli_fail_errno("fork");
 	}
-	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	if (tool > 0) {
+		const int status = await_child(tool, &signals);
+
+		kill_descendants();
+		remove_tree(directory);
+		end_like(status, &signals);
+	}
 	sigprocmask(SIG_UNBLOCK, &signals, NULL);
 	return directory;
 }

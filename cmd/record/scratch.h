@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 /*
- * Makes the directory, forks, and returns its absolute path in the child, which carries on as the
- * tool. The parent waits for that or for an interrupt, kills what is still running, removes the
- * directory, and ends as the child did. So nothing else has to clean up.
+ * Makes the directory, and returns its absolute path in a new process, which carries on as the
+ * tool. That one's parent passes interrupts on, waits for it, kills what is still running, removes
+ * the directory, and ends as the tool did. So nothing else has to clean up.
  */
 const char *scratch_open(void);
 

@@ -91,8 +91,9 @@ static void start(struct supervisor *self, const struct recording *recording, co
 	sigprocmask(SIG_BLOCK, &child, NULL);
 	adopt_orphans();
 	launch_prepare(run);
-	if ((self->children = signalfd(-1, &child, SFD_CLOEXEC)) < 0 || pipe(self->output) != 0 ||
-	    (feeds && pipe(self->input) != 0) || (self->command = fork()) < 0)
+	if ((self->children = signalfd(-1, &child, SFD_CLOEXEC)) < 0 ||
+	    pipe2(self->output, O_CLOEXEC) != 0 || (feeds && pipe2(self->input, O_CLOEXEC) != 0) ||
+	    (self->command = fork()) < 0)
 		cli_fail_errno("starting Valgrind");
 	if (self->command == 0) {
 		dup2(feeds ? self->input[READ_END] : self->streams.input, STDIN_FILENO);

@@ -1,0 +1,172 @@
+#!/usr/bin/env bats
+# cg-gate's suite file, and its baselines.
+# shellcheck disable=SC2154,SC2016 # bats and gate set variables, and suites hold $ for sh
+
+load helper
+load gate
+
+# mistake LINE MESSAGE SUITE: the suite is refused at that line, and its build does not run.
+mistake() {
+	printf 'build = touch built\n%b\n' "$3" >cg-gate.ini
+	fails_with "cg-gate.ini:$1: " cg-gate record
+	has "$stderr" "$2"
+	[ ! -e built ]
+}
+
+@test "a mistake in the suite is told with its line, before anything runs" {
+	mistake 4 "'limt' is not a key" '[a]\nrun = true\nlimt = 2%'
+	mistake 4 "'two'" '[a]\nrun = true\nlimit = 1% two'
+	mistake 2 '--repeat takes' 'repeat = 0\n[a]\nrun = true\nrepeat = 1'
+	mistake 3 'yes or no' '[a]\ncache = maybe'
+	mistake 3 'expected [NAME] or KEY = VALUE' '[a]\n  ./bench'
+	mistake 2 'expected [NAME]' '[a\nrun = true'
+	mistake 2 'only a comment can follow' '[a] run = true'
+	mistake 2 '[a] needs a line run' '[a]\n[b]\nrun = true'
+	mistake 4 'already a benchmark [a]' '[a]\nrun = true\n[a]\nrun = true'
+	mistake 4 'run is given twice' '[a]\nrun = true\nrun = false'
+	mistake 3 'for the whole suite' '[a]\nbuild = make'
+	mistake 2 "no '/'" '[../a]\nrun = true'
+	mistake 2 '1 to 48 bytes' "[$(printf 'x%.0s' {1..60})]\nrun = true"
+	mistake 2 'cache = yes' '[a]\nrun = true\nlimit = D1mr=1%'
+	mistake 3 'not a whole command' '[a]\nrun = echo "a'
+	mistake 3 'in the rule' '[a]\nrename-function = s/(/x/'
+	for operator in '|' '&&' ';' '&'; do
+		mistake 3 'would not be counted' "[a]\nrun = true $operator ./bench"
+	done
+	echo '; nothing' >cg-gate.ini
+	fails_with 'there is no benchmark' cg-gate check
+	fails_with 'absent.ini: io: No such file' cg-gate check --suite absent.ini
+}
+
+@test "mistakes on the command line are refused" {
+	fails_with 'has no benchmark [prase]' cg-gate check prase
+	fails_with 'record or check' cg-gate parse
+	fails_with 'are for check' cg-gate record --against main
+	fails_with 'apt-get install valgrind' env PATH="$BUILD/bin" cg-gate check
+}
+
+@test "run is split, expanded and redirected as by sh, however long, in a file as Windows saves it" {
+	local long
+	long=$(printf 'x%.0s' {1..300})
+	echo input >in
+	printf '\xef\xbb\xbf' >cg-gate.ini
+	printf '%s\r\n' 'build = echo 1 >log ; echo 2 >>log' 'env = A=a ; a comment' '[ a b ] ; another' \
+		"	env = B=$long" \
+		"	run = C=c sh -c 'read x ; echo \$x \$A \$B \$C \"\$@\" >&2' - 'p | q' \$A *.c $long <in >>log 2>&1" >>cg-gate.ini
+	cg-gate record
+	same "$(<log)" $'1\n2\n'"input a $long c p | q a bench.c $long"
+	[ -s 'baselines/a b.cg' ]
+}
+
+@test "the gate counts what cg-record counts, and not the shell that splits the line" {
+	cg-gate record --keep kept parse
+	same "$(cg-totals --sum -f step baselines/parse.cg)" "$(cg-record -o - ./bench parse | cg-totals --sum -f step)"
+	same "$(grep '^cmd:' kept/after/parse.cg)" 'cmd: ./bench parse'
+	fails_with '--force replaces it' cg-gate check --keep kept parse
+	cg-gate check --keep kept --force parse
+}
+
+@test "a regression fails at its edited line, until it is recorded" {
+	run -0 cg-gate record --json
+	no_bare_numbers <<<"$output"
+	commit
+	parse_steps 110
+	commit
+	gate 1
+	same "$rows" 'parse:fail print:pass'
+	no_bare_numbers <<<"$output"
+	same "$(jq -c '.benchmarks[0].causes[0].sites[0] | [.line, .edited]' <<<"$output")" '["14",true]'
+	cg-gate record parse
+	same "$(git status --short)" ' M baselines/parse.cg'
+	gate 0 parse
+	parse_steps 80
+	run -0 cg-gate check parse
+	has "$output" 'cg-gate record'
+}
+
+@test "baselines are the same bytes in another checkout, and five passes take ten lines" {
+	printf '[%s]\nrun = ./bench print\n' c d e >>cg-gate.ini
+	cg-gate record
+	commit
+	git clone -q . '../a much longer name'
+	cd '../a much longer name'
+	cg-gate record parse
+	same "$(git status --short)" ''
+	for format in --aligned --markdown; do
+		run -0 cg-gate check "$format"
+		[ "$(wc -l <<<"$output")" -le 10 ]
+	done
+}
+
+@test "a missing, stray, cut or outdated baseline is an error, and hides no other benchmark" {
+	cg-gate record
+	commit
+	sed -i 's/\[print\]/[show]/' cg-gate.ini
+	gate 2
+	same "$rows" 'parse:pass print:error show:error'
+	git checkout -q .
+	sed -i 's/bench parse/bench print/' cg-gate.ini
+	gate 2 parse
+	has "$stderr" "the baseline is of './bench parse'"
+	git checkout -q .
+	echo 'collect = print' >>cg-gate.ini
+	gate 2 print
+	git checkout -q .
+	sed -i '$d' baselines/print.cg
+	gate 2 print
+	has "$stderr" truncated
+}
+
+@test "a benchmark that fails keeps its baseline, and a failed build measures nothing" {
+	cg-gate record
+	commit
+	sed -i 's/"print"/"other"/' bench.c
+	gate 2
+	same "$rows" 'parse:pass print:error'
+	fails_with 'print: io: the command exited with status 3' cg-gate record
+	git diff --quiet baselines/print.cg
+	echo '#error no good' >>bench.c
+	fails_with 'no good' cg-gate check
+	same "$output" ''
+}
+
+@test "record replaces no file but a baseline" {
+	mkdir baselines
+	echo precious >baselines/parse.cg
+	fails_with '--force replaces it' cg-gate record
+	same "$(<baselines/parse.cg)" precious
+}
+
+@test "each benchmark has its own limits and root, and a suite runs in its own directory" {
+	mkdir sub
+	printf '%s\n' 'build = make -C ..' 'baselines = perf' 'run = ../bench parse' 'limit = 1%' \
+		'[usual]' '[loose]' 'limit = 20%' '[rooted]' 'root = step' 'limit = 9.9%' >sub/suite.ini
+	cg-gate record --suite sub/suite.ini
+	[ -s sub/perf/loose.cg ]
+	parse_steps 110
+	gate 1 --suite sub/suite.ini
+	same "$rows" 'loose:pass rooted:fail usual:fail'
+}
+
+@test "the report says when a limit lies inside the spread" {
+	cc -pthread -static -o family "$FIXTURES/record/family.c"
+	printf '[drift]\nrun = ./family drift lines\nrepeat = 2\n' >cg-gate.ini
+	cg-gate record
+	rm lines
+	run -0 cg-gate check
+	has "$output" 'inside the spread'
+}
+
+@test "a program of the project is not mistaken for an installed one" {
+	cp "$(type -P false)" true
+	printf '[a]\nrun = true\n' >cg-gate.ini
+	fails_with 'write ./true' cg-gate record
+}
+
+@test "benchmarks run side by side, with progress on a terminal" {
+	mkfifo pipe
+	printf 'timeout = 60\n[a]\nrun = ./bench print >pipe\n[b]\nrun = ./bench print <pipe\n' >cg-gate.ini
+	make -s bench
+	[[ $(on_terminal 80 'cg-gate record --jobs 2') == *'0 of 2 done in '[0-9]*' s; running a, b'* ]]
+	[ -s baselines/b.cg ]
+}
