@@ -14,14 +14,6 @@ static bool split_rate(const char *text, struct cg_text sides[2])
 	return sides[0].size > 0 && sides[1].size > 0;
 }
 
-static bool is_listed(const char *list, struct cg_text event)
-{
-	for (struct cg_text rest = cg_text_of(list); rest.size > 0;)
-		if (cg_text_compare(cg_event_label(cg_take_event(&rest)), cg_event_label(event)) == 0)
-			return true;
-	return false;
-}
-
 const char *events_to_read(const struct report *report)
 {
 	const char *list = report->cli->events;
@@ -34,7 +26,7 @@ const char *events_to_read(const struct report *report)
 		/* An empty first item stands for the first event. */
 		list = list ? list : "";
 		for (size_t side = 0; side < 2; side++)
-			if (!is_listed(list, sides[side]))
+			if (!cg_lists_event(list, sides[side]))
 				list = pool_format(report->pool, "%s,%.*s", list, (int)sides[side].size,
 				                   sides[side].bytes);
 	}
@@ -53,14 +45,15 @@ static size_t rate_event(const struct cg_profile *profile, const char *rate, str
 /* Whether --event chose one of the profile's events, rather than only a rate. */
 static bool is_chosen(const struct report *report, const struct cg_profile *profile, size_t event)
 {
-	const char *list = report->cli->events ? report->cli->events : "";
+	const char *list = report->cli->events;
 	const struct cg_text name = cg_name_text(profile->names, profile->events[event]);
 	const bool recorded = profile->events[event] == profile->formulas[event];
 	bool rated = false;
 
 	for (size_t i = 0; i < report->rate_texts.count; i++)
 		rated |= report->rates[i].part == event || report->rates[i].whole == event;
-	return !rated || is_listed(list, name) || (recorded && is_listed(list, cg_text_of("all")));
+	return !rated || cg_lists_event(list, name) ||
+	       (recorded && cg_lists_event(list, cg_text_of("all")));
 }
 
 void bind_events(struct report *report, const struct cg_profile *profile)

@@ -185,8 +185,6 @@ cg_function *cli_view(struct cli *cli, const struct cg_profile *profile);
 void cli_start_filter(struct cli *cli, struct pool *pool);
 bool cli_has_selects(const struct cli *cli);
 bool cli_has_excludes(const struct cli *cli);
-/* Whether a glob matches a name, or a path's last component, as --function and --file do. */
-bool cli_matches(const char *pattern, enum cli_field field, struct cg_text name);
 /* Whether each field matches one of its selecting patterns, if it has any. */
 bool cli_selects(struct cli *cli, struct cg_identity identity);
 bool cli_excludes(struct cli *cli, struct cg_identity identity);

@@ -30,7 +30,7 @@ static bool matches_whole(const char *pattern, struct cg_text name)
 	         (strchr(pattern, '\\') && fnmatch(pattern, name.bytes, FNM_NOESCAPE) == 0)));
 }
 
-bool cli_matches(const char *pattern, enum cli_field field, struct cg_text name)
+static bool matches_in(const char *pattern, enum cli_field field, struct cg_text name)
 {
 	return matches_whole(pattern, name) ||
 	       (field != CLI_FUNCTION && matches_whole(pattern, cg_base_name(name)));
@@ -126,7 +126,7 @@ static uint8_t try_patterns(struct cli *cli, enum cli_field field, cg_name name,
 		const bool selecting = i < selects->count;
 		const char *pattern = selecting ? selects->items[i] : excludes->items[i - selects->count];
 		const bool found = loosely ? match_function(cli->names, pattern, name) != UNMATCHED
-		                           : cli_matches(pattern, field, text);
+		                           : matches_in(pattern, field, text);
 
 		if (found)
 			verdict |= selecting ? SELECTED : EXCLUDED;

@@ -25,6 +25,7 @@ struct out {
 
 /* With an fd of -1, output that outgrows the buffer goes to a temporary file, for out_append. */
 struct out *out_new(int fd, const char *label);
+/* Standard output, for a tool that has no --aligned. */
 struct out *out_stdout(void);
 /* Standard output, as --aligned, --color and --json ask. */
 struct out *out_open(const struct cli *cli);
@@ -136,7 +137,5 @@ void shorten_path(char *path, size_t width);
 /* These make a name or a path printable, and shorten it. */
 char *fit_name(struct pool *pool, struct cg_text name, size_t width);
 char *fit_path(struct pool *pool, struct cg_text path, size_t width);
-/* The last component of a path. */
-struct cg_text base_name(struct cg_text path);
 
 #endif

@@ -297,8 +297,3 @@ char *fit_path(struct pool *pool, struct cg_text path, size_t width)
 	shorten_path(text, width);
 	return text;
 }
-
-struct cg_text base_name(struct cg_text path)
-{
-	return cg_base_name(path);
-}

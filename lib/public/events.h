@@ -20,3 +20,5 @@ bool cg_events_apply(struct cg_events *events, const cg_cost *values, cg_cost *c
 struct cg_text cg_take_event(struct cg_text *list);
 /* The name that an item gives its column: Cyc for Cyc=Ir+10*Bcm, and otherwise the item itself. */
 struct cg_text cg_event_label(struct cg_text item);
+/* Whether some item of a list, which may be NULL, gives its column the same name as this one. */
+bool cg_lists_event(const char *list, struct cg_text item);

@@ -84,6 +84,14 @@ struct cg_text cg_event_label(struct cg_text item)
 	return cg_text_trim((struct cg_text){item.bytes, find_outside_terms(item, '=')});
 }
 
+bool cg_lists_event(const char *list, struct cg_text item)
+{
+	for (struct cg_text rest = cg_text_of(list ? list : ""); rest.size > 0;)
+		if (cg_text_compare(cg_event_label(cg_take_event(&rest)), cg_event_label(item)) == 0)
+			return true;
+	return false;
+}
+
 static bool choose(struct cg_events *events, struct cg_text label, struct cg_text formula,
                    struct cg_error *error)
 {
