@@ -25,10 +25,11 @@ git_diff() {
 	git init -q repository
 	cp -r old/src repository
 	git -C repository add .
+	tree=$(git -C repository write-tree)
 	rm -r repository/src
 	cp -r new/src repository
-	git -C repository add -N .
-	git -C repository diff -M "$@"
+	git -C repository add -A
+	git -C repository diff -M "$tree" "$@"
 }
 
 @test "diff -ru and git diff align alike, with any context" {
@@ -39,7 +40,7 @@ git_diff() {
 	done
 	git_diff >fix.patch
 	same "$(edited_rows fix.patch)" "$ROWS"
-	same "$(git -C repository diff --no-prefix | edited_rows -)" "$ROWS"
+	same "$(git -C repository diff --no-prefix "$tree" | edited_rows -)" "$ROWS"
 }
 
 @test "a patch as people save it" {
@@ -89,7 +90,8 @@ git_diff() {
 	trees m.c
 	while IFS='|' read -r message text; do
 		printf '%b' "$text" >bad
-		fails_with "bad:$message" cg-diff --patch bad a b
+		fails_with "${message#*: }" cg-diff --patch bad a b
+		fails_with "bad:${message%%:*}: " cg-diff --patch bad a b
 	done <<-END
 		1: not a unified diff|int main;\n
 		1: not a unified diff|1c1\n< a\n---\n> b\n
@@ -107,7 +109,7 @@ git_diff() {
 		6: the hunk overlaps|$head@@ -5 +5 @@\n-a\n+b\n@@ -2 +2 @@\n-a\n+b\n
 		8: a file is patched twice|$head@@ -1 +1 @@\n-a\n+b\n$head@@ -1 +1 @@\n-b\n+c\n
 	END
-	fails_with 'missing: No such file' cg-diff --patch missing a b
+	fails_with 'No such file' cg-diff --patch missing a b
 	fails_with 'only once' cg-diff --patch - - b </dev/null
 }
 

@@ -211,10 +211,10 @@ library() {
 		| ([.[$i, $i + 1].rows[]] | group_by(.function)
 			| map({key: .[0].function, value: (map(.inclusive.Ir | tonumber) | max)}) | from_entries) as $costs
 		| (([$report.causes[].estimate.Ir, $report.unexplained.Ir | tonumber] | add) == ($report.total.Ir.delta | tonumber)),
-		  ($report.causes[] | (.estimate.Ir | tonumber) as $estimate
+		  ($report.causes[] | .callee as $callee | (.estimate.Ir | tonumber) as $estimate
 			| (.inclusive.Ir | del(.percent) | map_values(tonumber)) as $cost | (.calls | map_values(tonumber)) as $calls
 			| ($estimate | size) <= ([$cost.before, $cost.after] | max) and ($estimate | size) <= $costs[.caller.function]
-			  and ($estimate | within(if .callee or $calls.before * $calls.after == 0 then $cost.delta
+			  and ($estimate | within(if $callee or $calls.before * $calls.after == 0 then $cost.delta
 				else $cost.after - ($cost.before * $calls.after / $calls.before | floor) end)))]
 		| [all, length > 200]' reports.json
 	same "$output" '[true,true]'

@@ -42,7 +42,7 @@ BEGIN {
 		if (random(2) || target[f, site] > 11)
 			target[f, site] = 1 + random(11)
 	}
-	run(0, 0)
+	total = run(0, 0)
 	print "creator: callgrind-3.19.0\nevents: Ir"
 	for (name in self)
 		print "ob=" object(name) "\nfn=" name "\n" 10 * home[name] + 1, self[name]
@@ -51,4 +51,5 @@ BEGIN {
 		print "ob=" object(part[1]) "\nfn=" part[1] "\ncob=" object(part[3]) "\ncfn=" part[3]
 		print "calls=" calls[key] " 1\n" 10 * home[part[1]] + 2 + part[2], costs[key]
 	}
+	print "totals: " total
 }

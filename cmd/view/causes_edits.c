@@ -404,7 +404,8 @@ static void blame_only_header(const struct inquiry *inquiry, struct cause *cause
 			continue;
 		for (const struct edit *edit = file->edits;
 		     count < 2 && edit < file->edits + file->edit_count; edit++)
-			if (!is_cosmetic(edit) && !has_cost(inquiry, file, edit) && count++ == 0)
+			if (!is_cosmetic(edit) && !(inquiry->has_sought_uses && is_definition(edit)) &&
+			    !has_cost(inquiry, file, edit) && count++ == 0)
 				site = site_of_edit(inquiry, file, edit, 0, SITE_UNSEEN);
 	}
 	if (count == 1)

@@ -179,20 +179,28 @@ static void define_macros(struct glossary *glossary, const struct source *source
 	}
 }
 
-/* A constant inside a function is found by its own cost, so only those at the margin count here. */
+/* A local variable that is const has a cost to judge it by, and a name that others may share. */
+static struct cg_text name_defined(struct cg_text line)
+{
+	const struct cg_text constant = constant_defined(line);
+
+	if (constant.size > 0 && (!cg_is_blank(line.bytes[0]) || isupper((uint8_t)constant.bytes[0]) ||
+	                          cg_text_find(line, "static") || cg_text_find(line, "constexpr")))
+		return constant;
+	return macro_defined(line);
+}
+
+bool is_definition(const struct edit *edit)
+{
+	return edit->count[AFTER] == 1 && name_defined(edit->lines[AFTER][0]).size > 0;
+}
+
 static void define_edited(struct glossary *glossary, const struct patched_file *file)
 {
-	for (const struct edit *edit = file->edits; edit < file->edits + file->edit_count; edit++) {
-		for (size_t i = is_cosmetic(edit) ? edit->count[AFTER] : 0; i < edit->count[AFTER]; i++) {
-			const struct cg_text line = edit->lines[AFTER][i], constant = constant_defined(line);
-
-			define(glossary, macro_defined(line), (struct definition){file, edit, i});
-			if (constant.size > 0 &&
-			    (!cg_is_blank(line.bytes[0]) || isupper((uint8_t)constant.bytes[0]) ||
-			     cg_text_find(line, "static") || cg_text_find(line, "constexpr")))
-				define(glossary, constant, (struct definition){file, edit, i});
-		}
-	}
+	for (const struct edit *edit = file->edits; edit < file->edits + file->edit_count; edit++)
+		for (size_t i = is_cosmetic(edit) ? edit->count[AFTER] : 0; i < edit->count[AFTER]; i++)
+			define(glossary, name_defined(edit->lines[AFTER][i]),
+			       (struct definition){file, edit, i});
 }
 
 /* NULL if it is a library's, or cannot be read. */
@@ -269,6 +277,7 @@ void find_uses(struct inquiry *inquiry)
 		const struct source *source = source_of(inquiry, &alignment->files[i]);
 
 		if (source) {
+			inquiry->has_sought_uses = true;
 			define_macros(&glossary, source, NULL);
 			note_uses(inquiry, &glossary, &alignment->files[i], source);
 		}

@@ -49,6 +49,7 @@ struct inquiry {
 	bool *is_library_file;    /* by the alignment's file */
 	struct body *bodies;      /* by function */
 	struct cg_table *terms;   /* a struct cg_arc to its first spot */
+	bool has_sought_uses;     /* in some source */
 	struct cg_table *uses;    /* the address of an aligned line to a definition that it uses */
 };
 
@@ -90,6 +91,7 @@ void blame_edits(struct inquiry *inquiry, struct causes *causes);
 bool is_header(const char *path);
 /* Whether it changes only comments and layout. */
 bool is_cosmetic(const struct edit *edit);
+bool is_definition(const struct edit *edit);
 /* Fills in `uses`, and aligns the files that have any. */
 void find_uses(struct inquiry *inquiry);
 

@@ -1,0 +1,1 @@
+patch_FUZZ_SEEDS = fixtures/patch
