@@ -253,6 +253,8 @@ library() {
 	same "$output" '::error file=src/a%2Cb%3Ac%25.c,line=1,title=Ir +50.00%25::about +50 from a::b%25: own cost 100 -> 150'
 	same "$(cg-diff --annotations --limit 60% ../../a ../../b)" ''
 	has "$(cg-diff --annotations ../../b ../../a)" '::notice file=src/'
+	touch .git ../.gitmodules
+	has "$(cg-diff --annotations ../../a ../../b)" '::error file=src/'
 }
 
 @test "annotations take a path from the patch, and a suite's have the benchmark's name" {

@@ -95,7 +95,8 @@ int main(int argc, char **argv)
 		"cg-diff",
 		cli_top(choices.top, choices.shared.all ? SIZE_MAX : 0),
 	};
-	const struct comparison_request request = request_of(&cli, pool, &choices);
+	struct comparison_request request = request_of(&cli, pool, &choices);
+	request.sited_causes = report_cause_count(style);
 	struct out *out = out_open(&cli);
 	const int status = choices.each ? compare_suite(&request, out, style)
 	                                : compare_pair(pool, &request, out, style);

@@ -6,8 +6,7 @@
 #include "report/prose.h"
 #include "view/wording.h"
 
-/* GitHub shows ten errors from a step, and the cause's names should leave room for its figures. */
-enum { MOST_ANNOTATIONS = 10, ANNOTATION_NAME_WIDTH = 160 };
+enum { ANNOTATION_NAME_WIDTH = 2 * MARKDOWN_NAME_WIDTH };
 
 #define NO_EDIT "No edit in the patch is seen to explain the first cause."
 
@@ -381,7 +380,7 @@ static void annotate(struct out *out, const struct comparison *comparison, const
 void causes_annotations(struct out *out, const struct comparison *comparison, const char *name,
                         size_t top)
 {
-	const struct causes shown = causes_to_show(comparison, top ? top : MOST_ANNOTATIONS, top > 0);
+	const struct causes shown = causes_to_show(comparison, top ? top : MOST_CAUSES, top > 0);
 	const bool is_spread = comparison->causes->is_spread;
 
 	if (comparison->check_count > 0 && !comparison->failed)

@@ -6,6 +6,9 @@
 #include "report/markdown.h"
 #include "view/causes.h"
 
+/* No report shows more, unless asked. It is as many errors as GitHub shows from one step. */
+enum { MOST_CAUSES = 10 };
+
 /* These three take what causes_to_show chose, and write nothing if that is none. */
 void causes_text(struct out *out, const struct comparison *comparison, struct causes shown);
 /* How many lines causes_text will write. */

@@ -50,6 +50,11 @@ void choose_width(struct out *out, struct report_style style)
 		out->width = LOG_WIDTH;
 }
 
+size_t report_cause_count(struct report_style style)
+{
+	return style.format == REPORT_JSON ? 0 : style.top ? style.top : MOST_CAUSES;
+}
+
 void report_comparison(struct out *out, struct report_style style,
                        const struct comparison *comparison)
 {

@@ -14,6 +14,8 @@ struct report_style {
 	const char *record_again; /* for a suite: the command that renews its baselines; or NULL */
 };
 
+/* The most causes of one sign that a report shows, or 0 for all. */
+size_t report_cause_count(struct report_style style);
 /* Unless the format is text, notes also go to standard error. */
 void report_comparison(struct out *out, struct report_style style,
                        const struct comparison *comparison);

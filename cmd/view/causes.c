@@ -96,29 +96,54 @@ static void quote(const struct inquiry *inquiry, struct site *site)
 		site->text = cg_text_trim(site->text);
 }
 
-static void place_causes(struct inquiry *inquiry, struct causes *causes)
+/* A report for people shows a few causes of each sign. Aligning the files of the rest is waste. */
+static struct cause **causes_to_place(const struct inquiry *inquiry, const struct causes *causes,
+                                      size_t *count)
+{
+	const size_t most = inquiry->comparison->request.sited_causes;
+	struct cause **chosen = pool_allocate(inquiry->pool, causes->count, sizeof(struct cause *));
+	size_t of_sign[2] = {0};
+
+	for (size_t i = 0; i < causes->count; i++)
+		if (of_sign[causes->items[i].change->explains > 0]++ < most || most == 0)
+			chosen[(*count)++] = &causes->items[i];
+	return chosen;
+}
+
+static void align_causes(struct inquiry *inquiry, struct cause *const *causes, size_t count)
 {
 	struct alignment *alignment = inquiry->alignment;
-	const bool has_patch = inquiry->comparison->request.patch != NULL;
 	bool *wanted = pool_allocate(inquiry->pool, inquiry->function_count, sizeof *wanted);
 
-	memcpy(wanted, inquiry->inlines_users, inquiry->function_count * sizeof *wanted);
-	for (size_t i = 0; i < causes->count; i++)
-		wanted[causes->items[i].change->caller] = true;
+	for (size_t i = 0; i < count; i++) {
+		const cg_function template = template_under(inquiry, causes[i]->change);
+
+		wanted[causes[i]->change->caller] = true;
+		if (template != CG_NONE)
+			wanted[template] = true;
+	}
 	align_functions(alignment, wanted);
 	for (size_t i = 0; i < alignment->file_count; i++)
 		if (alignment->files[i].patched)
 			align_file(alignment, &alignment->files[i]);
+}
+
+static void place_causes(struct inquiry *inquiry, struct causes *causes)
+{
+	const bool has_patch = inquiry->comparison->request.patch != NULL;
+	size_t count = 0;
+	struct cause **chosen = causes_to_place(inquiry, causes, &count);
+
+	align_causes(inquiry, chosen, count);
 	if (has_patch)
 		find_uses(inquiry);
 	list_spots(inquiry);
-	for (size_t i = 0; i < causes->count; i++)
-		find_sites(inquiry, &causes->items[i]);
-	if (has_patch)
-		blame_edits(inquiry, causes);
-	for (size_t i = 0; i < causes->count; i++)
-		for (size_t site = 0; site < causes->items[i].site_count; site++)
-			quote(inquiry, &causes->items[i].sites[site]);
+	for (size_t i = 0; i < count; i++)
+		find_sites(inquiry, chosen[i]);
+	causes->blames_no_edit = has_patch && !blame_edits(inquiry, chosen, count);
+	for (size_t i = 0; i < count; i++)
+		for (size_t site = 0; site < chosen[i]->site_count; site++)
+			quote(inquiry, &chosen[i]->sites[site]);
 }
 
 /* Rows by line */
@@ -189,10 +214,9 @@ static void add_cause_notes(struct comparison *comparison, const struct causes *
 			comparison->pool, &comparison->notes,
 			pool_format(
 				comparison->pool,
-				"the change is spread over the program, as with another compiler or other options: "
-				"%zu of the %zu functions that run as often as before cost more or less, and no "
-				"one cause explains it",
-				causes->changed_functions, causes->steady_functions));
+				"the change is spread over the program, as with another compiler or with sampling: "
+		        "of %zu functions whose calls did not change, %zu cost more or less",
+				causes->steady_functions, causes->changed_functions));
 	if (comparison->request.by_line && !causes->by_line)
 		pool_append(comparison->pool, &comparison->notes,
 		            "the rows are functions, since one side has no lines");
@@ -233,21 +257,36 @@ struct causes *causes_find(struct comparison *comparison)
 	return causes;
 }
 
-const char *site_path(const struct comparison *comparison, const struct site *site)
+static bool holds(struct pool *pool, const char *directory, const char *name)
 {
-	struct sources *sources = comparison->causes->sources;
-	struct source *source = source_named(sources, site->file);
-	const bool found = source_find(sources, source);
-	char *top = pool_format(comparison->pool, "%s", found ? source->path : "");
+	return access(pool_format(pool, "%s/%s", directory, name), F_OK) == 0;
+}
+
+/* From the nearest top of a repository, or of one that has it as a submodule; or NULL. */
+static const char *in_repository(struct pool *pool, const char *path)
+{
+	char *top = pool_format(pool, "%s", path);
+	const char *inside = NULL;
 
 	for (char *slash; (slash = strrchr(top, '/'));) {
 		*slash = '\0';
-		if (access(pool_format(comparison->pool, "%s/.git", top), F_OK) == 0)
-			return source->path + strlen(top) + 1;
+		if (holds(pool, top, inside ? ".gitmodules" : ".git"))
+			inside = path + strlen(top) + 1;
 	}
-	if (site->patched)
-		return site->patched->path[site->patched->path[AFTER] ? AFTER : BEFORE];
-	if (found && source->short_path)
-		return source->short_path;
+	return inside;
+}
+
+const char *site_path(const struct comparison *comparison, const struct site *site)
+{
+	struct source *source = source_named(comparison->causes->sources, site->file);
+	const bool found = source_find(comparison->causes->sources, source);
+	const char *inside = found ? in_repository(comparison->pool, source->path) : NULL;
+	const char *patched =
+		site->patched ? site->patched->path[site->patched->path[AFTER] != NULL] : NULL;
+
+	if (patched && (!inside || cg_text_ends(cg_text_of(patched), inside)))
+		return patched;
+	if (inside || (found && source->short_path))
+		return inside ? inside : source->short_path;
 	return source->tidy ? source->tidy : cg_name_text(comparison->names, site->file).bytes;
 }

@@ -451,7 +451,7 @@ static bool blame_edit(const struct judge *judge, struct cause *cause, size_t ra
 	return cause->site_count > 0 && cause->sites->edited;
 }
 
-void blame_edits(struct inquiry *inquiry, struct causes *causes)
+bool blame_edits(struct inquiry *inquiry, struct cause *const *causes, size_t count)
 {
 	struct judge judge = {
 		inquiry, pool_allocate(inquiry->pool, inquiry->function_count, sizeof(struct clue *))};
@@ -459,9 +459,11 @@ void blame_edits(struct inquiry *inquiry, struct causes *causes)
 	for (cg_function function = 0; function < inquiry->function_count; function++)
 		if (inquiry->bodies[function].count > 0)
 			find_clues(&judge, function);
-	causes->blames_no_edit = !blame_edit(&judge, causes->items, 0);
-	if (causes->blames_no_edit && !blame_inlined_edit(&judge, causes->items))
-		blame_only_header(inquiry, causes->items);
-	for (size_t i = 1; i < causes->count; i++)
-		blame_edit(&judge, &causes->items[i], i);
+
+	const bool explained = blame_edit(&judge, *causes, 0);
+	if (!explained && !blame_inlined_edit(&judge, *causes))
+		blame_only_header(inquiry, *causes);
+	for (size_t i = 1; i < count; i++)
+		blame_edit(&judge, causes[i], i);
+	return explained;
 }

@@ -84,8 +84,9 @@ void put_site_first(struct pool *pool, struct cause *cause, struct site site);
 /* What `before` would become, if it grew as a figure that went from `from` to `to`. */
 cg_cost in_step(cg_cost before, cg_cost from, cg_cost to);
 
-/* causes_edits.c. Puts first the edit that best explains each cause. */
-void blame_edits(struct inquiry *inquiry, struct causes *causes);
+/* causes_edits.c. Puts each cause's best edit first, and returns whether the first cause has one.
+ */
+bool blame_edits(struct inquiry *inquiry, struct cause *const *causes, size_t count);
 
 /* causes_macros.c */
 bool is_header(const char *path);

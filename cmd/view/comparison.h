@@ -16,6 +16,7 @@ struct comparison_request {
 	bool by_line;  /* make the rows source lines */
 	bool has_lead; /* unless a limit is exceeded, order by `lead`, and not by the first change */
 	size_t lead;
+	size_t sited_causes; /* find sites for only so many causes of each sign; 0 for all */
 };
 
 /* The options that cg-diff and cg-gate share, as they were given. */
