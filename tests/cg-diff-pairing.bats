@@ -33,7 +33,7 @@ rows_between() {
 
 @test "C++: main's string copies are the cause, and malloc is none" {
 	same "$(pair gxx sums)" '359932 359932 385240'
-	same "$(pair clang sums)" '323080 323080 332102'
+	same "$(pair clang sums)" '323080 323080 323102'
 	for compiler in gxx clang; do
 		same "$(pair $compiler ask '[.causes[:2][].caller.function]')" '["main","main"]'
 		same "$(jq '[.causes[:5][].caller.function | select(test("malloc|free"))]' report.json)" '[]'

@@ -115,7 +115,7 @@ load diff
 	for format in --top=3 --markdown; do
 		run -1 cg-diff --each --limit 2% "$format" old new
 		has "${lines[0]}" '1 of 2 benchmarks over a limit'
-		same "$(grep -c 'app.c:29 (+1,000 calls' <<<"$output")" 1
+		same "$(grep -c 'app.c:29.* (+1,000 calls' <<<"$output")" 1
 	done
 	rm new/slow
 	fails_with 'new/slow: io: the benchmark is missing' cg-diff --each --limit 9% old new
@@ -174,6 +174,6 @@ load diff
 	profile b fl=/p/x/util.c fn=h '1 9' fl=/p/y/util.c fn=h '1 1' fl=/p/m.c fn=g '1 5'
 	run -0 cg-diff a b
 	has "$output" 'at x/util.c:1'
-	has "$output" '1 -> 5, in m.c'
+	has "$output" 'at m.c:1'
 	has "$(cg-diff --markdown a b)" 'x/util.c'
 }

@@ -8,11 +8,18 @@
 
 enum { ANNOTATION_NAME_WIDTH = 2 * MARKDOWN_NAME_WIDTH };
 
-#define NO_EDIT "No edit in the patch is seen to explain the first cause."
+const char *causes_caveat(const struct comparison *comparison)
+{
+	if (comparison->causes->is_spread)
+		return "The change is spread over the program.";
+	return comparison->causes->blames_no_edit
+	           ? "No edit in the patch is seen to explain the first cause."
+	           : NULL;
+}
 
 /* The shorter name keeps what it needs, up to half of the room. */
-static const char *call_of(const struct comparison *comparison, const struct cg_cause *change,
-                           size_t room)
+const char *cause_title(const struct comparison *comparison, const struct cg_cause *change,
+                        size_t room)
 {
 	struct pool *pool = comparison->pool;
 	const struct cg_text caller = cg_function_name(comparison->names, change->caller);
@@ -51,8 +58,7 @@ static cg_cost others_of(const struct comparison *comparison, struct causes show
 	return sum;
 }
 
-/* Words for the last row, or NULL if the causes above it add up to the change. */
-static const char *rest_of(const struct comparison *comparison, struct causes shown, cg_cost *rest)
+const char *causes_rest(const struct comparison *comparison, struct causes shown, cg_cost *rest)
 {
 	struct pool *pool = comparison->pool;
 	const size_t count = comparison->causes->count - shown.count;
@@ -74,7 +80,7 @@ static size_t estimate_width(const struct comparison *comparison, struct causes 
 {
 	cg_cost rest;
 
-	rest_of(comparison, shown, &rest);
+	causes_rest(comparison, shown, &rest);
 
 	size_t width = strlen(signed_count(comparison->pool, rest));
 	for (size_t i = 0; i < shown.count; i++) {
@@ -99,7 +105,7 @@ static size_t sites_in_text(struct causes shown, size_t i)
 	return i == 0 ? sites_to_show(shown.items) : shown.items[i].site_count > 0;
 }
 
-static const char *where_of(const struct comparison *comparison, const struct site *site)
+const char *site_where(const struct comparison *comparison, const struct site *site)
 {
 	return pool_format(comparison->pool, "at %s%s", site_place(comparison, site),
 	                   in_brackets(comparison->pool, site_remark(comparison, site)));
@@ -110,7 +116,7 @@ static bool quotes_below(const struct comparison *comparison, const struct site 
                          bool is_first)
 {
 	return is_first && site->text.size > 0 &&
-	       strlen(where_of(comparison, site)) + strlen(": ") + site->text.size > room;
+	       strlen(site_where(comparison, site)) + strlen(": ") + site->text.size > room;
 }
 
 static void put_site(struct out *out, const struct comparison *comparison, const struct site *site,
@@ -119,7 +125,7 @@ static void put_site(struct out *out, const struct comparison *comparison, const
 	const size_t room = room_after(out, indent);
 	const bool below = quotes_below(comparison, site, room, is_first);
 	char *where =
-		pool_own(comparison->pool, printable(cg_text_of(where_of(comparison, site))), free);
+		pool_own(comparison->pool, printable(cg_text_of(site_where(comparison, site))), free);
 
 	shorten_text(where, room);
 	out_format(out, "%*s%s", (int)indent, "", where);
@@ -148,12 +154,12 @@ static void put_cause(struct out *out, const struct comparison *comparison, stru
 
 	put_estimate(out, comparison->pool, cause->change->explains, width);
 	out_style(out, STYLE_BOLD);
-	out_string(out, call_of(comparison, cause->change, room_after(out, width + 2)));
+	out_string(out, cause_title(comparison, cause->change, room_after(out, width + 2)));
 	out_style(out, STYLE_PLAIN);
 	if (cause->change->fallback)
 		out_format(out, "\n%*sfallback: %s", (int)indent, "",
-		           call_of(comparison, cause->change->fallback,
-		                   room_after(out, indent + strlen("fallback: "))));
+		           cause_title(comparison, cause->change->fallback,
+		                       room_after(out, indent + strlen("fallback: "))));
 	out_format(out, "\n%*s", (int)indent, "");
 	put_wrapped(out, indent, details_of(comparison, cause));
 	for (size_t site = 0; site < sites_in_text(shown, i); site++)
@@ -164,7 +170,7 @@ void causes_text(struct out *out, const struct comparison *comparison, struct ca
 {
 	const size_t width = estimate_width(comparison, shown);
 	cg_cost rest;
-	const char *words = rest_of(comparison, shown, &rest);
+	const char *words = causes_rest(comparison, shown, &rest);
 
 	if (shown.count == 0)
 		return;
@@ -181,7 +187,7 @@ void causes_text(struct out *out, const struct comparison *comparison, struct ca
 		put_wrapped(out, width + 2, words);
 	}
 	if (comparison->causes->blames_no_edit)
-		put_wrapped(out, 0, NO_EDIT);
+		put_wrapped(out, 0, causes_caveat(comparison));
 }
 
 size_t causes_text_lines(const struct out *out, const struct comparison *comparison,
@@ -189,7 +195,7 @@ size_t causes_text_lines(const struct out *out, const struct comparison *compari
 {
 	const size_t room = room_after(out, estimate_width(comparison, shown) + 4);
 	cg_cost rest;
-	size_t lines = 2 + (size_t)(rest_of(comparison, shown, &rest) != NULL) +
+	size_t lines = 2 + (size_t)(causes_rest(comparison, shown, &rest) != NULL) +
 	               comparison->causes->blames_no_edit;
 
 	for (size_t i = 0; i < shown.count; i++) {
@@ -235,7 +241,7 @@ static const char *sites_code(struct page *page, const struct comparison *compar
 void causes_markdown(struct page *page, const struct comparison *comparison, struct causes shown)
 {
 	cg_cost rest;
-	const char *words = rest_of(comparison, shown, &rest);
+	const char *words = causes_rest(comparison, shown, &rest);
 
 	if (shown.count == 0)
 		return;
@@ -254,7 +260,7 @@ void causes_markdown(struct page *page, const struct comparison *comparison, str
 	if (words)
 		page_put(page, "| %s | %s | | |\n", words, signed_count(page->pool, rest));
 	if (comparison->causes->blames_no_edit)
-		page_put(page, "\n" NO_EDIT "\n");
+		page_put(page, "\n%s\n", causes_caveat(comparison));
 }
 
 /* JSON */
@@ -367,10 +373,10 @@ static void annotate(struct out *out, const struct comparison *comparison, const
 	put_command(out, comparison, name, site_to_annotate(cause));
 	put_escaped(out,
 	            pool_format(pool, "about %s from %s%s%s: %s", signed_count(pool, change->explains),
-	                        call_of(comparison, change, ANNOTATION_NAME_WIDTH),
+	                        cause_title(comparison, change, ANNOTATION_NAME_WIDTH),
 	                        change->fallback ? ", with the fallback " : "",
 	                        change->fallback
-	                            ? call_of(comparison, change->fallback, ANNOTATION_NAME_WIDTH)
+	                            ? cause_title(comparison, change->fallback, ANNOTATION_NAME_WIDTH)
 	                            : "",
 	                        story_of(comparison, change, "->")),
 	            false);
@@ -387,7 +393,7 @@ void causes_annotations(struct out *out, const struct comparison *comparison, co
 		return;
 	if (is_spread || (shown.count == 0 && comparison->failed)) {
 		put_command(out, comparison, name, NULL);
-		out_string(out, is_spread ? "The change is spread over the program.\n" : "Over a limit.\n");
+		out_format(out, "%s\n", is_spread ? causes_caveat(comparison) : "Over a limit.");
 	}
 	for (size_t i = 0; !is_spread && i < shown.count; i++)
 		if ((shown.items[i].change->explains > 0) == (shown.items->change->explains > 0))

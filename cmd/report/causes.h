@@ -9,6 +9,16 @@
 /* No report shows more, unless asked. It is as many errors as GitHub shows from one step. */
 enum { MOST_CAUSES = 10 };
 
+/* "caller -> callee", printable, in so many columns. */
+const char *cause_title(const struct comparison *comparison, const struct cg_cause *change,
+                        size_t room);
+/* "at app.c:29 (edited, +52,340)", not yet printable. */
+const char *site_where(const struct comparison *comparison, const struct site *site);
+/* The words and estimate of a last row that makes the shown causes add up; NULL if they do. */
+const char *causes_rest(const struct comparison *comparison, struct causes shown, cg_cost *rest);
+/* A sentence for when the change is spread, or no edit explains it; or NULL. */
+const char *causes_caveat(const struct comparison *comparison);
+
 /* These three take what causes_to_show chose, and write nothing if that is none. */
 void causes_text(struct out *out, const struct comparison *comparison, struct causes shown);
 /* How many lines causes_text will write. */

@@ -137,12 +137,15 @@ void comparison_text(struct out *out, const struct comparison *comparison, size_
 	const size_t height = out->height < SMALL_SCREEN   ? SMALL_SCREEN
 	                      : out->height > LARGE_SCREEN ? LARGE_SCREEN
 	                                                   : out->height;
-	const struct causes causes =
+	size_t used = OTHER_LINES + put_head(out, comparison);
+	struct causes causes =
 		causes_to_show(comparison, top ? top : LEAST_CAUSES + (height - SMALL_SCREEN) / 4, top > 0);
-	size_t used = OTHER_LINES + causes_text_lines(out, comparison, causes);
 
-	used += put_head(out, comparison);
 	used += put_objects(out, comparison, top);
+	while (top == 0 && out->terminal && causes.count > 1 &&
+	       used + causes_text_lines(out, comparison, causes) + LEAST_ROWS > height)
+		causes = causes_to_show(comparison, causes.count - 1, false);
+	used += causes_text_lines(out, comparison, causes);
 	causes_text(out, comparison, causes);
 
 	const size_t room = height > used + LEAST_ROWS ? height - used : LEAST_ROWS;

@@ -215,7 +215,7 @@ static void add_cause_notes(struct comparison *comparison, const struct causes *
 			pool_format(
 				comparison->pool,
 				"the change is spread over the program, as with another compiler or with sampling: "
-		        "of %zu functions whose calls did not change, %zu cost more or less",
+				"of %zu functions whose calls did not change, %zu cost more or less",
 				causes->steady_functions, causes->changed_functions));
 	if (comparison->request.by_line && !causes->by_line)
 		pool_append(comparison->pool, &comparison->notes,

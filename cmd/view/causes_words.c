@@ -119,8 +119,8 @@ const char *story_of(const struct comparison *comparison, const struct cg_cause 
 	/* A rounding's worth is not worth the words. */
 	if (100 * cg_magnitude(change->offset) <= LEAST_CAUSE_PERCENT * cg_magnitude(change->explains))
 		return story;
-	return pool_format(pool, "%s, partly %s other code", story,
-	                   change->offset > 0 ? "in place of" : "replaced by");
+	return pool_format(pool, "%s, partly %s", story,
+	                   change->offset > 0 ? "replacing other code" : "replaced");
 }
 
 const char *site_place(const struct comparison *comparison, const struct site *site)
