@@ -90,6 +90,10 @@ lists_work() {
 	same "$(cg-annotate --json --asm -t100 pie.out | jq '[.functions[] | select(.object != "???") |
 		([.instructions[].self.Ir // 0 | tonumber] | add) == (.self.Ir | tonumber)] | [length > 50, all]' -c)" \
 		'[true,true]'
+	# The loader ends its lazy binding with a jump that Callgrind takes for a return.
+	same "$(cg-annotate --json --asm -t100 pie.out | jq -c '[.functions[].instructions[] |
+		select(.self and (.text | test("^jmp +[*]"))) | .taken == .self.Ir] | [length > 0, all]')" \
+		'[true,true]'
 }
 
 @test "counting that starts in mid-call, and a skipped function, still fit" {

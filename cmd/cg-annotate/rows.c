@@ -7,8 +7,6 @@
 #include "cli/paths.h"
 #include "view/wording.h"
 
-enum { LEAST_NAME = 20 };
-
 char *place_of(const struct report *report, const struct listing_row *row)
 {
 	char *file = printable(path_ending(report->endings, row->source->name));
@@ -112,14 +110,13 @@ static const char *call_figures(const struct grid *grid, const struct listing_ro
 static void put_call(struct grid *grid, const struct listing_row *row)
 {
 	const char *tail = call_figures(grid, row);
-	const size_t room = room_beside(grid, strlen("=> ") + strlen(tail));
-	const size_t most_indent = room > LEAST_NAME ? (room - LEAST_NAME) / 3 : 0;
-	const size_t indent = grid->indent < most_indent ? grid->indent : most_indent;
+	const size_t indent = grid->indent < grid->room / 6 ? grid->indent : grid->room / 6;
+	const size_t room = room_beside(grid, indent + strlen("=> ") + strlen(tail));
 	const struct cg_text name = cg_function_name(grid->report->cli->names, row->callee);
 
 	grid->owed += grid->label_width + GAP + indent;
 	put(grid, "=> ", STYLE_CYAN);
-	put(grid, fit_name(grid->scratch, name, room - indent), STYLE_CYAN);
+	put(grid, fit_name(grid->scratch, name, room), STYLE_CYAN);
 	put(grid, tail, STYLE_DIM);
 }
 

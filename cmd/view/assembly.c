@@ -188,7 +188,7 @@ struct tally {
 	cg_cost *self;
 	struct call_link *calls;
 	size_t records[CG_KINDS];
-	cg_cost executed; /* by the records of its jumps */
+	cg_cost taken, executed; /* by its records */
 };
 
 static void add_record(const struct assembler *assembler, struct tally *tally, uint32_t index)
@@ -204,35 +204,44 @@ static void add_record(const struct assembler *assembler, struct tally *tally, u
 		add_to_sum(assembler->pool, assembler->code, &tally->self, detail.values);
 	} else if (detail.kind == CG_CALL) {
 		link_call(assembler->pool, &tally->calls, AFTER, index);
-		tally->row.taken += detail.count;
+		tally->taken += detail.count;
 	} else {
-		tally->row.taken += detail.kind == CG_BRANCH ? detail.taken : detail.count;
+		tally->taken += detail.kind == CG_BRANCH ? detail.taken : detail.count;
 		tally->executed += detail.count;
 	}
 }
 
 /*
- * Callgrind leaves out a branch in each context that never takes it, and records a jump to another
- * function as a call. So the count of instructions is the surer count of executions.
+ * Callgrind leaves out a branch in each context that never takes it, and records some jumps as
+ * calls or returns. So the count of instructions is the surer count of executions. 0 means unknown.
  */
+static cg_cost executions(const struct assembler *assembler, const struct instruction *instruction,
+                          const struct tally *tally)
+{
+	const size_t jumps = tally->records[CG_JUMP] + tally->records[CG_BRANCH];
+
+	if (assembler->ir != CG_NONE && !is_via_plt(instruction))
+		return tally->self[assembler->ir];
+	return assembler->profile->part_count == 1 && jumps == tally->records[CG_SELF] ? tally->executed
+	                                                                               : 0;
+}
+
 static void count_jump(const struct assembler *assembler, const struct binary *binary,
                        const struct instruction *instruction, struct tally *tally)
 {
-	const size_t jumps = tally->records[CG_JUMP] + tally->records[CG_BRANCH];
 	const struct cg_text mnemonic = mnemonic_of(instruction);
+	const bool is_jump = cg_text_starts(mnemonic, "j") || cg_text_starts(mnemonic, "loop");
 	struct listing_row *row = &tally->row;
 
-	row->jumps = binary->is_x86 ? assembler->has_jumps && (cg_text_starts(mnemonic, "j") ||
-	                                                       cg_text_starts(mnemonic, "loop"))
-	                            : jumps > 0;
-	if (!row->jumps)
-		row->taken = 0;
-	else if (cg_text_starts(mnemonic, "jmp"))
+	if (binary->is_x86 ? !is_jump || !assembler->has_jumps : tally->executed == 0)
+		return;
+	row->after.count = executions(assembler, instruction, tally);
+	row->taken = tally->taken;
+	if (cg_text_starts(mnemonic, "jmp")) {
+		row->taken = instruction->target && row->taken ? row->taken : row->after.count;
 		row->after.count = row->taken;
-	else if (assembler->ir != CG_NONE && tally->self && !is_via_plt(instruction))
-		row->after.count = tally->self[assembler->ir];
-	else if (assembler->profile->part_count == 1 && jumps == tally->records[CG_SELF])
-		row->after.count = tally->executed;
+	}
+	row->jumps = row->taken > 0 || !cg_text_starts(mnemonic, "jmp");
 }
 
 static struct listing_row row_of(const struct instruction *instruction)
@@ -290,7 +299,7 @@ static struct listing list_routine(const struct assembler *assembler, struct rou
 		previous = instruction;
 		previous_row = tally.row;
 	}
-	return builder.listing;
+	return finish_rows(&builder);
 }
 
 struct listing *assembly_of_functions(struct pool *pool, struct code *code,

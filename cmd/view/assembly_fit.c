@@ -91,13 +91,17 @@ static struct cg_text last_word(struct cg_names *names, cg_function function)
 
 static bool covers_any(const struct symbol *symbol, struct steps steps)
 {
-	if (symbol->address > steps.items[steps.count - 1].address ||
-	    symbol->address + symbol->size <= steps.items[0].address)
-		return false;
-	for (size_t i = 0; i < steps.count; i++)
-		if (steps.items[i].address - symbol->address < symbol->size)
-			return true;
-	return false;
+	size_t low = 0, high = steps.count;
+
+	while (low < high) {
+		const size_t middle = (low + high) / 2;
+
+		if (steps.items[middle].address < symbol->address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low < steps.count && steps.items[low].address - symbol->address < symbol->size;
 }
 
 /*

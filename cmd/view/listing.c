@@ -31,8 +31,15 @@ void add_row(struct row_builder *builder, struct listing_row row)
 {
 	struct listing *listing = &builder->listing;
 
-	listing->rows = pool_grow(builder->pool, listing->rows, listing->count, sizeof row);
+	listing->rows = cli_grow(listing->rows, listing->count, sizeof row);
 	listing->rows[listing->count++] = row;
+}
+
+struct listing finish_rows(const struct row_builder *builder)
+{
+	if (builder->listing.rows)
+		pool_own(builder->pool, builder->listing.rows, free);
+	return builder->listing;
 }
 
 /* Calls */
@@ -227,13 +234,14 @@ static bool figures_differ(const struct code *code, const struct listing_row *ro
 static bool has_changed(struct excerpt excerpt, const struct line_sum *line)
 {
 	struct row_builder trial = {pool_new(), excerpt.builder->code};
-	const struct listing *listing = &trial.listing;
 	bool changed = line->gone != NULL;
 
 	excerpt.builder = &trial;
 	add_line(&excerpt, line);
-	for (size_t i = 0; i < listing->count; i++)
-		changed |= listing->rows[i].edited || figures_differ(trial.code, &listing->rows[i]);
+
+	const struct listing listing = finish_rows(&trial);
+	for (size_t i = 0; i < listing.count; i++)
+		changed |= listing.rows[i].edited || figures_differ(trial.code, &listing.rows[i]);
 	pool_free(trial.pool);
 	return changed;
 }
@@ -294,7 +302,7 @@ struct listing listing_of_file(struct pool *pool, const struct code *code,
 	struct row_builder builder = {pool, code};
 
 	add_file(&builder, file, context, code->before != NULL);
-	return builder.listing;
+	return finish_rows(&builder);
 }
 
 struct listing listing_of_function(struct pool *pool, struct code *code, cg_function function,
@@ -305,5 +313,5 @@ struct listing listing_of_function(struct pool *pool, struct code *code, cg_func
 
 	for (size_t i = 0; i < files.count; i++)
 		add_file(&builder, &files.items[i], context, false);
-	return builder.listing;
+	return finish_rows(&builder);
 }
