@@ -58,6 +58,14 @@ changes() {
 	same "$(cg-annotate --json --before after after | jq -c '[.hottest, .functions, .files]')" '[[],[],[]]'
 }
 
+@test "against a baseline, functions are compared and lines are not" {
+	cg-normalize --baseline before >baseline
+	run -0 --separate-stderr cg-annotate --json --before baseline after
+	same "$(jq -c '[.change.Ir, .functions[0].function, .hottest, .files]' <<<"$output")" '["-436","slow",[],[]]'
+	# shellcheck disable=SC2154 # bats sets it
+	has "$stderr" 'only functions are compared'
+}
+
 @test "a file that the patch deletes is listed from the patch" {
 	printf '%s\n' fl=/ci/1/dead.c fn=dead '1 900' >>before
 	printf '%s\n' '--- a/dead.c' '+++ /dev/null' '@@ -1 +0,0 @@' '-wasted();' >>change.patch

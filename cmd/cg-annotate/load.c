@@ -33,16 +33,6 @@ void parse_sort(struct report *report, const char *sort, const char *threshold)
 		report->keys[0].threshold = common;
 }
 
-static bool list_has(const char *list, const char *item)
-{
-	const struct cg_text label = cg_event_label(cg_text_of(item));
-
-	for (struct cg_text rest = cg_text_of(list ? list : ""); rest.size > 0;)
-		if (cg_text_compare(cg_event_label(cg_take_event(&rest)), label) == 0)
-			return true;
-	return false;
-}
-
 static const char *joined(const char *list, const char *more)
 {
 	return list && more ? cli_format("%s,%s", list, more) : list ? list : more;
@@ -51,7 +41,7 @@ static const char *joined(const char *list, const char *more)
 /* Returns how many events are shown. Those that are read only to sort by come last. */
 static size_t bind_keys(struct report *report, const struct cg_profile *profile, const char *shown)
 {
-	const bool shows_all = !shown || list_has(shown, "all");
+	const bool shows_all = !shown || cg_lists_event(shown, cg_text_of("all"));
 	size_t count = profile->event_count;
 
 	for (size_t i = 0; i < report->key_count && report->keys[i].name; i++) {
@@ -60,7 +50,7 @@ static size_t bind_keys(struct report *report, const struct cg_profile *profile,
 		key->event = cg_find_event(profile, cg_text_of(key->name));
 		if (key->event == CG_NONE)
 			cli_fail_usage("--sort takes the names of events, not '%s'", key->name);
-		if (!shows_all && !list_has(shown, key->name) && key->event < count)
+		if (!shows_all && !cg_lists_event(shown, cg_text_of(key->name)) && key->event < count)
 			count = key->event ? key->event : 1;
 	}
 	for (size_t event = 1; !report->keys[0].name && event < profile->event_count; event++)
@@ -106,7 +96,7 @@ static struct cg_profile_options options_of(struct report *report, const char *s
 	};
 
 	for (size_t i = 0; i < report->key_count && report->keys[i].name; i++)
-		if (!list_has(options.events, report->keys[i].name))
+		if (!cg_lists_event(options.events, cg_text_of(report->keys[i].name)))
 			options.events = joined(options.events, report->keys[i].name);
 	return options;
 }
@@ -117,6 +107,19 @@ static void load_one(struct report *report, struct cg_profile_options options)
 
 	report->sides[AFTER].sheet.graph =
 		cli_need(cg_graph_new(profile, cli_view(report->cli, profile)));
+}
+
+/* Against a side that has no lines, every line would seem to be new, or gone. */
+static void drop_lines_of_one_side(struct report *report)
+{
+	const bool *has_lines = report->code.alignment->has_lines;
+
+	if (has_lines[BEFORE] == has_lines[AFTER])
+		return;
+	cli_note("%s has no lines, as a baseline has none, so only functions are compared",
+	         has_lines[AFTER] ? report->cli->before : report->profiles.items[0]);
+	report->automatic = false;
+	report->top_lines = report->sources.count = 0;
 }
 
 static void load_both(struct report *report, struct cg_profile_options options)
@@ -141,6 +144,7 @@ static void load_both(struct report *report, struct cg_profile_options options)
 	report->code.before = &report->sides[BEFORE].sheet;
 	report->code.alignment = alignment_new(report->pool, cli, sides->side[BEFORE].graph,
 	                                       sides->side[AFTER].graph, patch);
+	drop_lines_of_one_side(report);
 }
 
 static struct sources *open_sources(const struct report *report)

@@ -92,9 +92,8 @@ struct cli_list wanted_includes(const struct report *report)
 		const struct source *source = report->files.items[i].source;
 
 		if (source->status == SOURCE_OUTSIDE)
-			cli_append(&all,
-			           cli_format("%.*s", (int)(strrchr(source->path, '/') + 1 - source->path),
-			                      source->path));
+			cli_append(&all, cli_need(strndup(source->path,
+			                                  cg_directory_of(cg_text_of(source->path)).size)));
 	}
 	if (all.count > 1)
 		qsort(all.items, all.count, sizeof *all.items, compare_strings);
