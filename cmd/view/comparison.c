@@ -137,12 +137,12 @@ struct comparison *comparison_of(struct pool *pool, const struct comparison_requ
                                  struct sides *sides, struct cg_error *error)
 {
 	struct comparison *comparison = pool_allocate(pool, 1, sizeof *comparison);
-	struct cycle_share share = {0};
+	struct doubt doubt = {0};
 
 	*comparison = (struct comparison){pool, *request, sides, request->cli->names, .root = CG_NONE};
 	if (!sum_sides(comparison, error) ||
-	    (request->root && !measure_root(comparison, &share, error)) ||
-	    !check_limits(comparison, &share, error))
+	    (request->root && !measure_root(comparison, &doubt, error)) ||
+	    !check_limits(comparison, &doubt, error))
 		return NULL;
 	if (request->limits.count > 0 && !sides->comparable) {
 		*error = sides->refusal;

@@ -69,8 +69,7 @@ static bool is_over(const struct limit *limit, cg_cost before, cg_cost after)
 	return compare_amount(value, limit->amount, before) > 0;
 }
 
-static void add_check(struct comparison *comparison, const struct cycle_share *share,
-                      struct check check)
+static void add_check(struct comparison *comparison, const struct doubt *doubt, struct check check)
 {
 	const cg_cost before = comparison->total[BEFORE][check.event];
 	const cg_cost after = comparison->total[AFTER][check.event];
@@ -87,15 +86,12 @@ static void add_check(struct comparison *comparison, const struct cycle_share *s
 	if (check.limit->kind != LIMIT_RISE)
 		return;
 	comparison->improved |= compare_amount(before - after, check.limit->amount, before) > 0;
-	if (check.breaches == 0 && share->own[BEFORE] && share->own[AFTER] &&
-	    is_over(check.limit, share->own[BEFORE][check.event], share->own[AFTER][check.event]))
-		sides_object(comparison->sides, comparison->pool, SIDES,
-		             "the root's share of its cycle rose past the limit while the whole cycle did "
-		             "not, and its exact cost is unknown; choose a root outside the cycle");
+	if (check.breaches == 0 && doubt->reason &&
+	    is_over(check.limit, doubt->costs[BEFORE][check.event], doubt->costs[AFTER][check.event]))
+		sides_object(comparison->sides, comparison->pool, SIDES, doubt->reason);
 }
 
-bool check_limits(struct comparison *comparison, const struct cycle_share *share,
-                  struct cg_error *error)
+bool check_limits(struct comparison *comparison, const struct doubt *doubt, struct cg_error *error)
 {
 	const struct limits *limits = &comparison->request.limits;
 	bool guards_fall = false;
@@ -108,13 +104,13 @@ bool check_limits(struct comparison *comparison, const struct cycle_share *share
 
 		for (size_t event = 0; event < comparison->event_count; event++)
 			if (applies(comparison, limit, event))
-				add_check(comparison, share, (struct check){limit, event});
+				add_check(comparison, doubt, (struct check){limit, event});
 		if (comparison->check_count == earlier)
 			return cli_error(error, CG_ERROR_USAGE, NULL, 0,
 			                 "a limit names one event, and '%s' is none", limit->event);
 		guards_fall |= limit->kind == LIMIT_FALL && applies(comparison, limit, 0);
 	}
 	if (limits->count > 0 && !guards_fall)
-		add_check(comparison, share, (struct check){&usual_fall, 0});
+		add_check(comparison, doubt, (struct check){&usual_fall, 0});
 	return true;
 }

@@ -46,7 +46,7 @@ static void add_threads(struct comparison *comparison, const struct cg_graph *gr
 }
 
 /* A cycle member's own figure leaves out the rest of its cycle, where a rise could hide. */
-static void measure_side(struct comparison *comparison, struct cycle_share *share, size_t side,
+static void measure_side(struct comparison *comparison, struct doubt *doubt, size_t side,
                          uint32_t root)
 {
 	const struct cg_graph *graph = comparison->sides->side[side].graph;
@@ -62,7 +62,7 @@ static void measure_side(struct comparison *comparison, struct cycle_share *shar
 	if (graph->edge_count == 0 && graph->node_count > 1)
 		sides_object(comparison->sides, comparison->pool, side,
 		             "the profile records no calls, so the root's inclusive cost is unknown");
-	share->own[side] = in_cycle ? graph->inclusive + root * events : NULL;
+	doubt->costs[side] = in_cycle ? graph->inclusive + root * events : NULL;
 	cg_add_costs(costs,
 	             in_cycle ? graph->cycle_inclusive + node->cycle * events
 	                      : graph->inclusive + root * events,
@@ -98,21 +98,44 @@ static bool cycle_lost_member(const struct comparison *comparison, const uint32_
 	return false;
 }
 
-static void check_cycles(struct comparison *comparison, const struct cycle_share *share,
-                         const uint32_t *roots)
+static void check_cycles(struct comparison *comparison, struct doubt *doubt, const uint32_t *roots)
 {
-	if (!share->own[BEFORE] && !share->own[AFTER])
-		return;
-	if (!share->own[BEFORE] || !share->own[AFTER] || cycle_lost_member(comparison, roots))
+	if (!doubt->costs[BEFORE] || !doubt->costs[AFTER] || cycle_lost_member(comparison, roots)) {
 		sides_object(comparison->sides, comparison->pool, SIDES,
 		             "a root on a cycle of calls is given the cost of the whole cycle, and the "
 		             "sides differ in that cycle; choose a root outside it");
-	else
-		pool_append(comparison->pool, &comparison->sides->notes,
-		            "the root lies on a cycle, so the cost is that of the whole cycle");
+		return;
+	}
+	pool_append(comparison->pool, &comparison->sides->notes,
+	            "the root lies on a cycle, so the cost is that of the whole cycle");
+	doubt->reason = "the root's share of its cycle rose past the limit while the whole cycle did "
+					"not, and its exact cost is unknown; choose a root outside the cycle";
 }
 
-bool measure_root(struct comparison *comparison, struct cycle_share *share, struct cg_error *error)
+static bool root_starts_process(const struct comparison *comparison)
+{
+	const struct side *after = &comparison->sides->side[AFTER];
+
+	for (uint32_t node = 0; after->run->recorded > 1 && node < after->graph->node_count; node++) {
+		const cg_function function = after->graph->nodes[node].function;
+
+		if (comparison->reached[function] &&
+		    cg_starts_process(cg_function_name(comparison->names, function)))
+			return true;
+	}
+	return false;
+}
+
+/* Nothing ties a program that was started by exec to the function that started it. */
+static void doubt_children(const struct comparison *comparison, struct doubt *doubt)
+{
+	for (size_t side = 0; side < SIDES; side++)
+		doubt->costs[side] = comparison->sides->side[side].profile->total;
+	doubt->reason = "the root starts other processes, whose cost may lie outside it, and the whole "
+					"run rose past the limit; compare it without --root";
+}
+
+bool measure_root(struct comparison *comparison, struct doubt *doubt, struct cg_error *error)
 {
 	const struct side *side = comparison->sides->side;
 	uint32_t roots[SIDES];
@@ -130,7 +153,10 @@ bool measure_root(struct comparison *comparison, struct cycle_share *share, stru
 	comparison->reached =
 		pool_allocate(comparison->pool, cg_function_count(comparison->names), sizeof(bool));
 	for (size_t i = 0; i < SIDES; i++)
-		measure_side(comparison, share, i, roots[i]);
-	check_cycles(comparison, share, roots);
+		measure_side(comparison, doubt, i, roots[i]);
+	if (doubt->costs[BEFORE] || doubt->costs[AFTER])
+		check_cycles(comparison, doubt, roots);
+	else if (root_starts_process(comparison))
+		doubt_children(comparison, doubt);
 	return true;
 }

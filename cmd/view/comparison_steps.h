@@ -4,15 +4,18 @@
 
 #include "view/comparison.h"
 
-/* What a root on a cycle costs without the calls that stay in it. NULL if it lies on none. */
-struct cycle_share {
-	const cg_cost *own[SIDES];
+/*
+ * Where a root's exact cost is unknown, a second figure that could be nearer to it. A limit that
+ * this figure exceeds cannot be said to hold.
+ */
+struct doubt {
+	const cg_cost *costs[SIDES];
+	const char *reason; /* NULL if there is no doubt */
 };
 
 /* Sets the root, and makes its cost the total. */
-bool measure_root(struct comparison *comparison, struct cycle_share *share, struct cg_error *error);
-bool check_limits(struct comparison *comparison, const struct cycle_share *share,
-                  struct cg_error *error);
+bool measure_root(struct comparison *comparison, struct doubt *doubt, struct cg_error *error);
+bool check_limits(struct comparison *comparison, const struct doubt *doubt, struct cg_error *error);
 void add_notes(struct comparison *comparison);
 
 #endif

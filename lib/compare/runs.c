@@ -87,14 +87,19 @@ static void check_processes(struct hearing *hearing)
 	const struct cg_run *before = hearing->runs[0], *after = hearing->runs[1];
 
 	if (before->starts > 0 && after->starts > 0 && before->starts != after->starts) {
-		object(hearing, 0, DECISIVE,
-		       "the sides hold different numbers of runs, %" PRIu64 " before and %" PRIu64
-		       " after; remove old files, and record each side into an empty directory",
-		       before->starts, after->starts);
+		object(
+			hearing, 0, DECISIVE,
+			"the sides hold different numbers of runs, %" PRIu64 " before and %" PRIu64
+			" after; record each side into an empty directory, with cg-record if the program forks",
+			before->starts, after->starts);
 		return;
 	}
 	check_exits(hearing, 0);
 	check_exits(hearing, 1);
+	if (after->starts > 1 && after->recorded > 0 && after->exits == 0)
+		object(hearing, 0, NOTE,
+		       "several processes are taken for separate runs; if they are forked children, they "
+		       "may repeat their parent's counts unless Callgrind is given --dump-before=fork");
 	if (before->recorded > 0 && after->recorded > 0 && before->unrecorded + after->unrecorded > 0)
 		object(hearing, 0, before->unrecorded == after->unrecorded ? NOTE : DECISIVE,
 		       "child processes left no profile, %" PRIu64 " before and %" PRIu64

@@ -61,6 +61,8 @@ bool cg_run_finish(struct cg_run *run, const struct cg_profile *profile,
 cg_name cg_selection_of(struct cg_names *names, const struct cg_reader_options *reading);
 /* What follows `start` in the first of the profile's headers with that key and start; or NULL. */
 const char *cg_profile_header(const struct cg_profile *profile, const char *key, const char *start);
+/* Whether this is the name of fork, vfork or posix_spawn. */
+bool cg_starts_process(struct cg_text name);
 /* What is wrong, and how to record it properly. */
 const char *cg_flaw_message(enum cg_flaw flaw);
 

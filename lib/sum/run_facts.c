@@ -7,11 +7,21 @@
 
 #include "sum/run.h"
 
-enum landmark { STARTS_CHILD, STARTS_THREAD, RUNS_THREAD, EXITS, EXITS_AT_ONCE, LANDMARKS };
+enum landmark {
+	MAIN,
+	STARTS_CHILD,
+	INSIDE_FORK,
+	STARTS_THREAD,
+	RUNS_THREAD,
+	EXITS,
+	EXITS_AT_ONCE,
+	LANDMARKS
+};
 
 struct landmarks {
 	bool ran[LANDMARKS];
 	uint64_t calls[LANDMARKS];
+	bool any_symbol;
 };
 
 /* Of the processes that ran one command from the very start. */
@@ -34,11 +44,18 @@ static enum landmark landmark_of(struct cg_text name)
 		const char *name;
 		enum landmark landmark;
 	} known[] = {
-		{"fork", STARTS_CHILD},         {"__libc_fork", STARTS_CHILD},
-		{"vfork", STARTS_CHILD},        {"posix_spawn", STARTS_CHILD},
-		{"posix_spawnp", STARTS_CHILD}, {"pthread_create", STARTS_THREAD},
-		{"start_thread", RUNS_THREAD},  {"exit", EXITS},
-		{"_exit", EXITS_AT_ONCE},       {"_Exit", EXITS_AT_ONCE},
+		{"main", MAIN},
+		{"_Fork", INSIDE_FORK},
+		{"fork", STARTS_CHILD},
+		{"__libc_fork", STARTS_CHILD},
+		{"vfork", STARTS_CHILD},
+		{"posix_spawn", STARTS_CHILD},
+		{"posix_spawnp", STARTS_CHILD},
+		{"pthread_create", STARTS_THREAD},
+		{"start_thread", RUNS_THREAD},
+		{"exit", EXITS},
+		{"_exit", EXITS_AT_ONCE},
+		{"_Exit", EXITS_AT_ONCE},
 		{"runtime.exit.abi0", EXITS},
 	};
 
@@ -53,6 +70,11 @@ static enum landmark landmark_of(struct cg_text name)
 	return LANDMARKS;
 }
 
+bool cg_starts_process(struct cg_text name)
+{
+	return landmark_of(name) == STARTS_CHILD;
+}
+
 static bool find_landmarks(const struct cg_profile *profile, struct landmarks *found)
 {
 	struct cg_array marks = {0};
@@ -62,11 +84,13 @@ static bool find_landmarks(const struct cg_profile *profile, struct landmarks *f
 
 	uint8_t *mark = marks.items;
 	for (cg_function function = 0; function < profile->function_count; function++) {
-		mark[function] = profile->presence[function]
-		                     ? (uint8_t)landmark_of(cg_function_name(profile->names, function))
-		                     : LANDMARKS;
+		const struct cg_text name = cg_function_name(profile->names, function);
+
+		mark[function] = profile->presence[function] ? (uint8_t)landmark_of(name) : LANDMARKS;
 		if (mark[function] != LANDMARKS)
 			found->ran[mark[function]] = true;
+		found->any_symbol |=
+			profile->presence[function] && name.bytes[0] != '0' && name.bytes[0] != '(';
 	}
 	/* A wrapper of the same name, such as libpthread's fork, is not a second call. */
 	for (uint32_t i = 0; i < profile->arc_count; i++) {
@@ -152,17 +176,31 @@ static uint64_t excess(uint64_t a, uint64_t b)
 	return a > b ? a - b : 0;
 }
 
+static uint64_t count_first_command(const struct cg_table *commands, const struct tally *tally)
+{
+	const uint32_t row = tally->first ? cg_table_find(commands, &tally->first->command) : CG_NONE;
+
+	return row == CG_NONE ? 0 : ((const struct command *)cg_table_value(commands, row))->count;
+}
+
+/* A child that zeroes its counters drops all that it inherited, the call of main included. */
+static bool children_zeroed(const struct cg_table *commands, const struct tally *tally,
+                            const struct landmarks *marks)
+{
+	return marks->ran[STARTS_CHILD] && marks->calls[MAIN] == 1 &&
+	       count_first_command(commands, tally) > 1;
+}
+
 /* The program started as often as its own command did, or as processes that no fork explains. */
 static void count_starts(struct cg_gathered *all, const struct cg_table *commands,
                          const struct tally *tally, const struct landmarks *marks)
 {
 	struct cg_run *run = &all->run;
-	const uint32_t row = tally->first ? cg_table_find(commands, &tally->first->command) : CG_NONE;
 	/* The call of fork is counted after the dump that it triggers, and so again by the child. */
 	const uint64_t forks =
 		larger(excess(marks->calls[STARTS_CHILD], tally->continued), all->fork_dumps);
 	const uint64_t starts =
-		larger(row == CG_NONE ? 0 : ((const struct command *)cg_table_value(commands, row))->count,
+		larger(children_zeroed(commands, tally, marks) ? 1 : count_first_command(commands, tally),
 	           excess(tally->from_start, excess(forks, tally->continued)));
 	const uint64_t exits = larger(marks->calls[EXITS], marks->calls[EXITS_AT_ONCE]);
 
@@ -244,8 +282,13 @@ static uint32_t check_moments(const struct cg_gathered *all)
  * children, unless they are of one length, as separate runs are. Where forks were dumped, other
  * commands than the program's can only have come by exec.
  */
-static bool has_undumped_fork(const struct cg_table *commands, const struct tally *tally)
+static bool has_undumped_fork(const struct cg_table *commands, const struct tally *tally,
+                              const struct landmarks *marks)
 {
+	const bool may_fork = marks->ran[STARTS_CHILD] || marks->ran[INSIDE_FORK] || !marks->any_symbol;
+
+	if (!may_fork || children_zeroed(commands, tally, marks))
+		return false;
 	for (uint32_t row = 0; row < cg_table_count(commands); row++) {
 		const struct command *command = cg_table_value(commands, row);
 
@@ -266,7 +309,7 @@ static bool find_flaws(struct cg_gathered *all, const struct cg_reader_options *
 		all->run.flaws |= find_gaps(all, marks);
 	if (!reading->thread && !reading->pid)
 		all->run.flaws |= check_moments(all);
-	if (undumped_fork && marks->ran[STARTS_CHILD])
+	if (undumped_fork)
 		all->run.flaws |= CG_BIT(CG_RUN_REPEATS);
 	return find_unfinished(all);
 }
@@ -342,10 +385,11 @@ bool cg_run_finish(struct cg_run *run, const struct cg_profile *profile,
 
 	reading = reading ? reading : &everything;
 
-	const bool done = !all->out_of_memory && commands && count_processes(all, commands, &tally) &&
-	                  (cg_table_count(all->moments) == 0 || find_landmarks(profile, &marks)) &&
-	                  find_flaws(all, reading, &marks, has_undumped_fork(commands, &tally)) &&
-	                  name_run(all, reading, tally.first);
+	const bool done =
+		!all->out_of_memory && commands && count_processes(all, commands, &tally) &&
+		(cg_table_count(all->moments) == 0 || find_landmarks(profile, &marks)) &&
+		find_flaws(all, reading, &marks, has_undumped_fork(commands, &tally, &marks)) &&
+		name_run(all, reading, tally.first);
 	if (done)
 		count_starts(all, commands, &tally, &marks);
 	cg_table_free(commands);
