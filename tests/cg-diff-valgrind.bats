@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Regressions planted in a real program, and the manual's recipe, under the real Valgrind.
+# Regressions planted in a real program, and runs that went wrong, under the real Valgrind.
 
 load helper
 load diff
@@ -59,23 +59,15 @@ first_cause() {
 	same "$(jq -r '[.causes[] | select(.estimate.Ir | tonumber < 0)][0].caller.function' report.json)" pad
 }
 
-@test "the recipe in cg-diff(1) passes a rebuild and fails a regression" {
-	sed -n '/^#!\/bin\/sh/,/^fi$/{s/\\e/\\/;p}' "$ROOT/man/cg-diff.1" >gate.sh
-	build job1
-	build job2
-	build job3 DEEP_CALL
-	(cd job1 && sh ../gate.sh record ./bench)
-	(cd job2 && NOISE=12345 sh ../gate.sh record ./bench)
-	cmp job1/baseline.out job2/baseline.out
-
-	cp job1/baseline.out job3
-	cd job2
-	run -0 sh ../gate.sh check ./bench
-	has "$(head -1 summary.md)" PASS
-	cd ../job3
-	run -1 sh ../gate.sh check ./bench
-	has "$(head -1 summary.md)" FAIL
-	has "$(grep -A2 '^| Cause' summary.md)" '300 → 600 calls'
+@test "a baseline is the same from any checkout, passes a rebuild and fails a regression" {
+	record job1
+	record job2
+	record job3 DEEP_CALL
+	cg-normalize --baseline job1/profile >baseline.out
+	same "$(cg-normalize --baseline job2/profile | grep -E '^[a-z]+[:=]' | grep -vE '^(totals|calls)')" \
+		"$(grep -E '^[a-z]+[:=]' baseline.out | grep -vE '^(totals|calls)')"
+	run -0 cg-diff --limit 2% baseline.out job2/profile
+	run -1 cg-diff --limit 2% baseline.out job3/profile
 }
 
 @test "with a dump before fork, the parent's work counts once and needs no note" {
@@ -92,4 +84,48 @@ first_cause() {
 	valgrind -q --tool=callgrind --callgrind-out-file=twice/%p ./fork
 	same "$(ask '.notes' once once)" '[]'
 	same "$(ask '[.total.Ir.percent, (.notes | length)]' --function prepare once twice)" '["100.00",1]'
+}
+
+# workers DIRECTORY VALGRIND-OPTIONS MODE WORK COUNT
+workers() {
+	[ -e workers ] || gcc -O1 -g -pthread -o workers "$FIXTURES/builds/workers.c"
+	mkdir "$1"
+	ulimit -c 0
+	# shellcheck disable=SC2086 # the options are words
+	valgrind -q --tool=callgrind --callgrind-out-file="$1/out.%p" $2 ./workers "${@:3}" || true
+}
+
+@test "children that were recorded properly compare, however many there are" {
+	workers two --dump-before=fork fork 400000 2
+	workers four --dump-before=fork fork 400000 4
+	workers slower --dump-before=fork fork 600000 2
+	workers undumped '' fork 400000 2
+	gives 0 two four --limit 2%
+	gives 1 four slower --limit 2%
+	refuses 'repeats its parent' undumped two
+}
+
+@test "a crash, and an early exit, do not pass as an improvement" {
+	workers whole '' call 400000 4
+	workers crashed '' abort 400000 4
+	workers failed '' exit 400000 4
+	refuses 'never reached exit' whole crashed
+	refuses 'called exit where main used to return' whole failed
+	gives 0 whole failed --limit 2% --limit-fall 75%
+}
+
+@test "threads count for the root that starts them, in one file or in one each" {
+	workers two '' thread 400000 2
+	workers four --separate-threads=yes thread 400000 4
+	workers slower --separate-threads=yes thread 500000 4
+	gives 0 two four --limit 2% --root main
+	gives 1 two slower --limit 2% --root main
+	refuses 'threads are missing' four/*-01 slower/*-01
+	same "$(cg-totals --sum four 2>&1 >/dev/null)" ''
+}
+
+@test "--toggle-collect compares" {
+	workers one --toggle-collect=work call 400000 1
+	workers four --toggle-collect=work call 400000 4
+	gives 0 one four --limit 1%
 }

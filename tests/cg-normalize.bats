@@ -140,3 +140,25 @@ CASES=$FIXTURES/cases
 	run -2 sh -c 'cg-normalize in >broken'
 	run -2 cg-totals broken
 }
+
+@test "--fold keeps the marks that inclusive costs need" {
+	cat >in <<-'END'
+		events: Ir
+		fn=apply.isra.0
+		cfn=outer
+		calls=1 1
+		1 30
+		fn=outer
+		1 10
+		cfn=apply.isra.0'2
+		calls=1 1
+		1 20
+		fn=apply.isra.0'2
+		1 20
+	END
+	for option in --jobs=1 --merge; do
+		cg-normalize --fold "$option" in >folded
+		same "$(cg-totals --sum --inclusive --function outer folded)" 30
+		lacks "$(<folded)" isra
+	done
+}

@@ -33,3 +33,17 @@ profile() {
 		done
 	} >"$file"
 }
+
+# gives STATUS BEFORE AFTER OPTION...: cg-diff's status, which BEFORE's baseline must give too.
+gives() {
+	cg-normalize --baseline "$2" >gives.baseline 2>/dev/null
+	run "-$1" cg-diff "${@:4}" gives.baseline "$3"
+	run "-$1" cg-diff "${@:4}" "$2" "$3"
+}
+
+# refuses REASON BEFORE AFTER OPTION...: with a limit the status is 2, and the reason is given.
+refuses() {
+	gives 2 "${@:2}" --limit 2%
+	# shellcheck disable=SC2154 # bats sets it
+	has "$output" "$1"
+}

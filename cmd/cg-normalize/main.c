@@ -97,8 +97,9 @@ static void write_stream(struct cli *cli, struct cg_writer *writer)
 
 static void write_merged(struct cli *cli, struct cg_writer *writer, bool baseline)
 {
-	const struct cli_input input = cli_load_input(
-		cli, cli->operands, (baseline ? baseline_options : merged_options)(cli->events));
+	const struct cli_input input =
+		cli_load_input(cli, pool_new(), cli->operands,
+	                   (baseline ? baseline_options : merged_options)(cli->events));
 	struct cg_error error;
 
 	output_check((baseline ? baseline_write : merged_write)(cli, &input, writer, &error), &error);

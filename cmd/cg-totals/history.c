@@ -147,7 +147,8 @@ static void read_step(struct history *history, struct build *last, const char **
 	struct step *step = &history->steps[history->count];
 	struct build build = {pool_new()};
 
-	const struct cli_input input = cli_load_input(cli, (struct cli_list){operand, 1}, options);
+	const struct cli_input input =
+		cli_load_input(cli, build.pool, (struct cli_list){operand, 1}, options);
 	build.profile = input.profile;
 	build.run = input.run;
 	check_events(history, build.profile, *operand);

@@ -90,7 +90,7 @@ void load_totals(struct report *report)
 
 	report->thread_names = pool_table(report->pool, sizeof(cg_name), sizeof(cg_name));
 
-	const struct cli_input input = cli_load_input(cli, cli->operands, options);
+	const struct cli_input input = cli_load_input(cli, report->pool, cli->operands, options);
 	const struct cg_profile *profile = input.profile;
 	if (report->by == BY_PROCESS)
 		group_by_process(&parts, input.run);

@@ -171,7 +171,7 @@ void cli_show_reading(struct cli *cli)
 	cli->reading.progress = show_progress;
 }
 
-struct cli_input cli_load_input(struct cli *cli, struct cli_list operands,
+struct cli_input cli_load_input(struct cli *cli, struct pool *pool, struct cli_list operands,
                                 struct cg_profile_options options)
 {
 	/* The reader has warned of these. */
@@ -181,7 +181,7 @@ struct cli_input cli_load_input(struct cli *cli, struct cli_list operands,
 	struct cg_error error;
 
 	cli_show_reading(cli);
-	if (!cli_read(cli, pool_new(), operands, options, &input, &error))
+	if (!cli_read(cli, pool, operands, options, &input, &error))
 		cli_fail(&error);
 	cli_progress(NULL, 0);
 	for (enum cg_flaw flaw = 0; flaw < CG_FLAWS; flaw++) {
@@ -199,7 +199,7 @@ struct cli_input cli_load_input(struct cli *cli, struct cli_list operands,
 struct cg_profile *cli_load(struct cli *cli, struct cli_list operands,
                             struct cg_profile_options options)
 {
-	return cli_load_input(cli, operands, options).profile;
+	return cli_load_input(cli, pool_new(), operands, options).profile;
 }
 
 static struct cli_list files_of(struct cli_list operands, const char *output)

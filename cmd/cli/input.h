@@ -22,7 +22,7 @@ void cli_show_reading(struct cli *cli);
 /* The rest print warnings, and exit on failure. */
 
 /* cli_read, with a warning for each flaw of the run. */
-struct cli_input cli_load_input(struct cli *cli, struct cli_list operands,
+struct cli_input cli_load_input(struct cli *cli, struct pool *pool, struct cli_list operands,
                                 struct cg_profile_options options);
 struct cg_profile *cli_load(struct cli *cli, struct cli_list operands,
                             struct cg_profile_options options);

@@ -60,11 +60,12 @@ void report_comparison(struct out *out, struct report_style style,
 {
 	if (style.format == REPORT_TEXT) {
 		choose_width(out, style);
-		comparison_text(out, comparison, style.top);
+		comparison_text(out, comparison, style.top, false);
 		return;
 	}
 	if (style.format == REPORT_MARKDOWN) {
-		comparison_markdown(&(struct page){out, comparison->pool}, comparison, style.top, "###");
+		comparison_markdown(&(struct page){out, comparison->pool}, comparison, style.top, false,
+		                    "###");
 	} else if (style.format == REPORT_ANNOTATIONS) {
 		causes_annotations(out, comparison, NULL, style.top);
 	} else {

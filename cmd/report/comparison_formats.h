@@ -18,10 +18,13 @@ struct shown_rows rows_to_show(const struct comparison *comparison, size_t most)
 /* In a pipe, text is cut to the width of a log unless --top asks for whole names. */
 void choose_width(struct out *out, struct report_style style);
 
-void comparison_text(struct out *out, const struct comparison *comparison, size_t top);
+/* Among the details of a suite, tables are `brief` unless `top` says otherwise. */
+enum { BRIEF_ROWS = 5 };
+
+void comparison_text(struct out *out, const struct comparison *comparison, size_t top, bool brief);
 /* `title` starts the first line, as ### does. */
 void comparison_markdown(struct page *page, const struct comparison *comparison, size_t top,
-                         const char *title);
+                         bool brief, const char *title);
 /* The keys, in an object that is open. */
 void comparison_json(struct json *json, const struct comparison *comparison);
 /* An object that gives before, after, delta and percent under each event. */

@@ -75,9 +75,9 @@ static void put_rows(struct page *page, const struct comparison *comparison,
 }
 
 void comparison_markdown(struct page *page, const struct comparison *comparison, size_t top,
-                         const char *title)
+                         bool brief, const char *title)
 {
-	const size_t lead = comparison->lead;
+	const size_t lead = comparison->lead, rows = brief ? BRIEF_ROWS : ROW_LINES;
 
 	page_put(page, "%s %s: %s %s\n", title, verdict_of(comparison),
 	         page_name(page, event_name(comparison, lead)),
@@ -89,7 +89,7 @@ void comparison_markdown(struct page *page, const struct comparison *comparison,
 	put_objects(page, comparison, objects_to_show(comparison, top ? top : OBJECT_LINES));
 	causes_markdown(page, comparison, causes_to_show(comparison, top ? top : CAUSE_LINES, top > 0));
 	if (comparison->causes->by_line)
-		lines_markdown(page, comparison, top ? top : ROW_LINES);
+		lines_markdown(page, comparison, top ? top : rows);
 	else
-		put_rows(page, comparison, rows_to_show(comparison, top ? top : ROW_LINES));
+		put_rows(page, comparison, rows_to_show(comparison, top ? top : rows));
 }

@@ -132,13 +132,12 @@ static void put_rows(struct out *out, const struct comparison *comparison, struc
 	}
 }
 
-void comparison_text(struct out *out, const struct comparison *comparison, size_t top)
+void comparison_text(struct out *out, const struct comparison *comparison, size_t top, bool brief)
 {
-	const size_t height = out->height < SMALL_SCREEN   ? SMALL_SCREEN
-	                      : out->height > LARGE_SCREEN ? LARGE_SCREEN
-	                                                   : out->height;
-	size_t used = OTHER_LINES + put_head(out, comparison);
-	struct causes causes =
+	const size_t height = brief || out->height < SMALL_SCREEN ? SMALL_SCREEN
+	                      : out->height > LARGE_SCREEN        ? LARGE_SCREEN
+	                                                          : out->height;
+	const struct causes causes =
 		causes_to_show(comparison, top ? top : LEAST_CAUSES + (height - SMALL_SCREEN) / 4, top > 0);
 
 	used += put_objects(out, comparison, top);
@@ -148,7 +147,9 @@ void comparison_text(struct out *out, const struct comparison *comparison, size_
 	used += causes_text_lines(out, comparison, causes);
 	causes_text(out, comparison, causes);
 
-	const size_t room = height > used + LEAST_ROWS ? height - used : LEAST_ROWS;
+	const size_t room = brief                        ? BRIEF_ROWS
+	                    : height > used + LEAST_ROWS ? height - used
+	                                                 : LEAST_ROWS;
 	const struct shown_rows rows = rows_to_show(comparison, top ? top : room);
 	if (comparison->causes->by_line)
 		lines_text(out, comparison, top ? top : room);

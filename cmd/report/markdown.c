@@ -64,10 +64,14 @@ const char *page_name(struct page *page, const char *name)
 	return page_code(page, cg_text_of(name), MARKDOWN_NAME_WIDTH);
 }
 
-static bool is_plain(char c)
+static bool is_word_byte(char c)
 {
-	return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || cg_is_digit(c) || c == '\'' || c == '%' ||
-	       c == ',' || c == '+';
+	return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '\'' || c == '-';
+}
+
+static bool is_figure_byte(char c)
+{
+	return cg_is_digit(c) || (c != '\0' && strchr("+-,.%", c));
 }
 
 static bool ends_clause(char c)
@@ -83,11 +87,12 @@ void page_note(struct page *page, const char *title, const char *note)
 		const size_t marks = cg_count_trailing(word, ends_clause);
 
 		word.size -= marks;
-		line = pool_format(page->pool, "%s %s%.*s", line,
-		                   cg_consists_of(word, is_plain)
-		                       ? pool_format(page->pool, "%.*s", (int)word.size, word.bytes)
-		                       : page_code(page, word, MARKDOWN_NAME_WIDTH),
-		                   (int)marks, word.bytes + word.size);
+		line =
+			pool_format(page->pool, "%s %s%.*s", line,
+		                cg_consists_of(word, is_word_byte) || cg_consists_of(word, is_figure_byte)
+		                    ? pool_format(page->pool, "%.*s", (int)word.size, word.bytes)
+		                    : page_code(page, word, MARKDOWN_NAME_WIDTH),
+		                (int)marks, word.bytes + word.size);
 	}
 	page_put(page, "\n> %s:%s\n", title, line);
 }

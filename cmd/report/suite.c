@@ -111,7 +111,7 @@ static void spool_text(struct suite_report *report, struct out *out, struct pool
 	put_styled(out, STYLE_BOLD, pool_format(pool, "== %s", benchmark->name));
 	out_char(out, '\n');
 	if (benchmark->comparison) {
-		comparison_text(out, benchmark->comparison, report->style.top);
+		comparison_text(out, benchmark->comparison, report->style.top, true);
 		return;
 	}
 	put_verdict(out, "ERROR");
@@ -132,7 +132,7 @@ static void spool_markdown(struct suite_report *report, struct out *out, struct 
 
 	page.full = page.size > MARKDOWN_MOST_BYTES;
 	if (benchmark->comparison) {
-		comparison_markdown(&page, benchmark->comparison, report->style.top, title);
+		comparison_markdown(&page, benchmark->comparison, report->style.top, true, title);
 	} else {
 		page_put(&page, "%s ERROR\n", title);
 		page_note(&page, "**Error**", message_of(pool, benchmark->error));

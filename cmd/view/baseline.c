@@ -68,6 +68,8 @@ static bool write_view(struct cli *cli, const struct cli_input *input, bool is_b
 	struct cg_merge_view view = {functions, .without_command = is_baseline, .run = input->run,
 	                             .without_positions = is_baseline};
 
+	if (!cg_run_count(input->run, profile))
+		cli_fail_memory();
 	for (cg_function function = 0; function < profile->function_count; function++)
 		functions[function] = function;
 	if (cli_renames(cli) || cli_has_selects(cli) || cli_has_excludes(cli))

@@ -91,6 +91,37 @@ static void add_check(struct comparison *comparison, const struct doubt *doubt, 
 		sides_object(comparison->sides, comparison->pool, SIDES, doubt->reason);
 }
 
+/* Whether exit was called by the C library's start-up code, or else by the program. */
+static bool calls_exit(const struct cg_graph *graph, bool after_main)
+{
+	const struct cg_names *names = graph->profile->names;
+
+	for (uint32_t edge = 0; edge < graph->edge_count; edge++) {
+		const struct cg_edge *call = &graph->edges[edge];
+
+		if (cg_text_is(cg_function_name(names, graph->nodes[call->callee].function), "exit") &&
+		    cg_text_is(cg_function_name(names, graph->nodes[call->caller].function),
+		               "(below main)") == after_main)
+			return true;
+	}
+	return false;
+}
+
+/* Callgrind does not record the exit status, but a program that gives up often calls exit itself.
+ */
+static void guard_fall(struct comparison *comparison, const struct doubt *doubt)
+{
+	const struct cg_graph *before = comparison->sides->side[BEFORE].graph;
+	const struct cg_graph *after = comparison->sides->side[AFTER].graph;
+
+	add_check(comparison, doubt, (struct check){&usual_fall, 0});
+	if (comparison->improved && !comparison->failed && calls_exit(before, true) &&
+	    !calls_exit(after, true) && calls_exit(after, false))
+		sides_object(comparison->sides, comparison->pool, AFTER,
+		             "the total fell, and the program called exit where main used to return, as "
+		             "on an error; if the fall is real, allow it with --limit-fall");
+}
+
 bool check_limits(struct comparison *comparison, const struct doubt *doubt, struct cg_error *error)
 {
 	const struct limits *limits = &comparison->request.limits;
@@ -111,6 +142,6 @@ bool check_limits(struct comparison *comparison, const struct doubt *doubt, stru
 		guards_fall |= limit->kind == LIMIT_FALL && applies(comparison, limit, 0);
 	}
 	if (limits->count > 0 && !guards_fall)
-		add_check(comparison, doubt, (struct check){&usual_fall, 0});
+		guard_fall(comparison, doubt);
 	return true;
 }

@@ -109,6 +109,8 @@ static bool read_sides(const struct loader *loader, const struct sides_request *
 
 		if (!read_side(loader, request->operands[i], options, &input))
 			return false;
+		if (!cg_run_count(input.run, input.profile))
+			cli_fail_memory();
 		loader->sides->side[i] =
 			(struct side){request->operands[i].items[0], input.profile, input.run};
 		for (size_t note = 0; note < input.notes.count; note++)

@@ -5,53 +5,30 @@
 
 enum { RUST_HASH_SIZE = 16 };
 
-static const char *find(struct cg_text text, const char *piece)
-{
-	return memmem(text.bytes, text.size, piece, strlen(piece));
-}
-
 static struct cg_text up_to(struct cg_text text, const char *end)
 {
 	return end ? (struct cg_text){text.bytes, (size_t)(end - text.bytes)} : text;
 }
 
-static bool consists_of(struct cg_text text, const char *bytes)
+static bool is_version_byte(char c)
 {
-	for (size_t at = 0; at < text.size; at++)
-		if (text.bytes[at] == '\0' || !strchr(bytes, text.bytes[at]))
-			return false;
-	return text.size > 0;
-}
-
-static bool is_separator(char c)
-{
-	return c == '/' || c == '\\';
-}
-
-struct cg_text cg_path_end(struct cg_text path, size_t depth)
-{
-	for (size_t at = path.size; at > 0; at--)
-		if (is_separator(path.bytes[at - 1]) && --depth == 0)
-			return cg_text_from(path, at);
-	return depth == 1 ? path : cg_text_of("");
+	return cg_is_digit(c) || c == '.';
 }
 
 /* libpython for libpython3.11. A number with no dot, as in libpcre2, is part of the name. */
 static struct cg_text without_dotted_version(struct cg_text stem)
 {
-	size_t size = stem.size;
+	const size_t size = stem.size - cg_count_trailing(stem, is_version_byte);
 
-	while (size > 0 && consists_of((struct cg_text){stem.bytes + size - 1, 1}, "0123456789."))
-		size--;
-	return find(cg_text_from(stem, size), ".") ? up_to(stem, stem.bytes + size) : stem;
+	return cg_text_find(cg_text_from(stem, size), ".") ? up_to(stem, stem.bytes + size) : stem;
 }
 
 struct cg_text cg_object_stem(struct cg_text path)
 {
-	const struct cg_text base = cg_path_end(path, 1);
-	const char *suffix = find(base, ".so.");
+	const struct cg_text base = cg_base_name(path);
+	const char *suffix = cg_text_find(base, ".so.");
 
-	if (!suffix && base.size > 3 && cg_text_is(cg_text_from(base, base.size - 3), ".so"))
+	if (!suffix && base.size > 3 && cg_text_ends(base, ".so"))
 		suffix = base.bytes + base.size - 3;
 
 	const struct cg_text stem = up_to(base, suffix);
@@ -62,8 +39,8 @@ struct cg_text cg_object_stem(struct cg_text path)
 		return without_dotted_version(stem);
 
 	const struct cg_text tag = cg_text_from(stem, bare.size + 1);
-	const bool is_hash = tag.size == RUST_HASH_SIZE && consists_of(tag, "0123456789abcdef");
-	return is_hash || consists_of(tag, "0123456789.") ? bare : stem;
+	const bool is_hash = tag.size == RUST_HASH_SIZE && cg_consists_of(tag, cg_is_hex);
+	return is_hash || cg_consists_of(tag, is_version_byte) ? bare : stem;
 }
 
 /* How the names of glibc's variants go on, for x86, Arm, POWER and s390. */
@@ -130,7 +107,7 @@ cg_name cg_placeless_name(struct cg_names *names, cg_name name, bool drop_lines)
 	struct cg_array kept = {0};
 	size_t size = 0, word = 0;
 
-	if (!find(text, "/") && !find(text, ":"))
+	if (!cg_text_find(text, "/") && !cg_text_find(text, ":"))
 		return name;
 	if (!cg_array_extend(&kept, text.size, 1))
 		return CG_NONE;
@@ -154,7 +131,7 @@ cg_name cg_placeless_name(struct cg_names *names, cg_name name, bool drop_lines)
 /* A header, or no file at all, as when the debugging information is missing. */
 static bool is_no_home(struct cg_text file)
 {
-	const struct cg_text base = cg_path_end(file, 1);
+	const struct cg_text base = cg_base_name(file);
 	const struct cg_text stem = up_to(base, memrchr(base.bytes, '.', base.size));
 	const struct cg_text extension = cg_text_from(base, stem.size);
 
@@ -164,13 +141,13 @@ static bool is_no_home(struct cg_text file)
 /* A function is listed under the file of its first instruction, which may have been inlined. */
 bool cg_may_have_moved(struct cg_text name, struct cg_text file, struct cg_text other_file)
 {
-	const bool is_rust = find(file, ".rs") && find(other_file, ".rs");
-	const bool is_qualified = find(name, "::") || cg_text_starts(name, "_");
+	const bool is_rust = cg_text_find(file, ".rs") && cg_text_find(other_file, ".rs");
+	const bool is_qualified = cg_text_find(name, "::") || cg_text_starts(name, "_");
 
 	if (is_rust && is_qualified)
 		return true;
 	/* Two headers can each define a static function of one plain name. */
 	if (is_no_home(file) && is_no_home(other_file))
-		return is_qualified || !find(file, ".h") || !find(other_file, ".h");
+		return is_qualified || !cg_text_find(file, ".h") || !cg_text_find(other_file, ".h");
 	return is_no_home(file) || is_no_home(other_file);
 }

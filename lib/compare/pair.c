@@ -126,7 +126,7 @@ static bool play(struct pairing *pairing, struct pool *pool, struct round round)
 
 static struct cg_identity by_path_end(struct pairing *pairing, cg_name path, size_t depth)
 {
-	const struct cg_text end = cg_path_end(cg_name_text(pairing->names, path), depth);
+	const struct cg_text end = cg_path_ending(cg_name_text(pairing->names, path), depth);
 
 	return (struct cg_identity){.name = cg_name_add(pairing->names, end)};
 }

@@ -10,8 +10,6 @@
 
 /* Each of these returns a piece of its argument, or an empty text if it does not apply. */
 
-/* The last `depth` components of a path. */
-struct cg_text cg_path_end(struct cg_text path, size_t depth);
 /* libz for /lib/libz.so.1.2.13, libc for libc-2.31.so, and bench for bench-0123456789abcdef. */
 struct cg_text cg_object_stem(struct cg_text path);
 /* strlen for __strlen_avx2. */

@@ -34,17 +34,19 @@ struct cg_run {
 	const struct cg_process *processes;
 	const uint32_t *process_of; /* by the index of a part that was added */
 
-	/* cg_run_finish sets the rest. A merged profile has the facts of the profiles that it sums. */
-	cg_name command;     /* the program's, without directories */
-	bool merged;         /* some part stands for others */
-	bool counted;        /* some recorded event is not 0 */
-	uint32_t flaws;      /* a mask of CG_BIT(flaw) */
-	uint64_t parts;      /* over the number of the profile's own if some were merged */
+	/* From cg_run_finish. A merged profile has the facts of the profiles that it sums. */
+	cg_name command;   /* the program's, without directories */
+	cg_name selection; /* as from cg_selection_of */
+	uint32_t flaws;    /* a mask of CG_BIT(flaw) */
+	uint64_t parts;    /* those that were merged included */
+	bool merged;       /* some part stands for others */
+	bool counted;      /* some recorded event is not 0 */
+
+	/* From cg_run_count */
 	uint64_t starts;     /* how often the program was run; 0 if the producer does not tell */
 	uint64_t recorded;   /* processes that Callgrind recorded */
-	uint64_t exits;      /* how many of those were seen to exit; this needs arcs */
-	uint64_t unrecorded; /* children that left no profile; this needs arcs */
-	cg_name selection;   /* as from cg_selection_of */
+	uint64_t exits;      /* how many of those were seen to exit */
+	uint64_t unrecorded; /* children that left no profile */
 };
 
 struct cg_run *cg_run_new(struct cg_names *names);
@@ -57,6 +59,8 @@ void cg_run_add(struct cg_run *run, const struct cg_part *part);
  */
 bool cg_run_finish(struct cg_run *run, const struct cg_profile *profile,
                    const struct cg_reader_options *reading, struct cg_error *error);
+/* Comes next, before comparing or merging. It needs arcs. False means that memory ran out. */
+bool cg_run_count(struct cg_run *run, const struct cg_profile *profile);
 /* The options that choose parts, such as "--part 3"; 0 if all are read. */
 cg_name cg_selection_of(struct cg_names *names, const struct cg_reader_options *reading);
 /* What follows `start` in the first of the profile's headers with that key and start; or NULL. */

@@ -104,22 +104,6 @@ static void read_description(struct cg_gathered *all, struct cg_text text, struc
 		label->kind = kind;
 }
 
-struct cg_text cg_unit_of(struct cg_text header, struct cg_text *event)
-{
-	static const char *const units[] = {"ns", "us", "ms", "s"};
-
-	*event = (struct cg_text){header.bytes, strcspn(header.bytes, " \t=:")};
-	if (!cg_take_suffix(&header, ")"))
-		return cg_text_of("");
-	for (size_t i = 0; i < COUNT_OF(units); i++) {
-		struct cg_text rest = header;
-
-		if (cg_take_suffix(&rest, units[i]) && (cg_text_ends(rest, " ") || cg_text_ends(rest, "(")))
-			return cg_text_of(units[i]);
-	}
-	return cg_text_of("");
-}
-
 static void read_unit(struct cg_gathered *all, struct cg_text header)
 {
 	struct cg_text event;

@@ -39,13 +39,15 @@ struct cg_gathered {
 	struct cg_table *moments;
 	uint64_t fork_dumps;
 	struct cg_table *units; /* an event's name to the first unit given for it, and another */
-	bool out_of_memory;
+	bool out_of_memory, is_counted;
 };
 
 /* The unit in an event: header, as in sysTime : sysTime (elapsed ns). Empty if it gives none. */
 struct cg_text cg_unit_of(struct cg_text header, struct cg_text *event);
 /* Whether one of the profile's events is, or is computed from, this recorded one. */
 bool cg_uses_event(const struct cg_profile *profile, struct cg_text event);
+bool cg_check_units(const struct cg_gathered *all, const struct cg_profile *profile,
+                    struct cg_error *error);
 /* A command with each word cut to its last component, so that it is the same in any checkout. */
 cg_name cg_placeless_command(struct cg_names *names, struct cg_text command);
 

@@ -31,10 +31,22 @@ struct command {
 };
 
 struct tally {
-	uint64_t from_start, continued, ended;
+	struct cg_table *commands;
+	uint64_t roots, vouched, most_threads;
+	uint64_t ended, from_start, continued; /* of the processes that Callgrind dumped */
 	const struct cg_process *first;
 	bool any_untold, any_fork_dump;
 };
+
+static uint64_t larger(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
+
+static uint64_t excess(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : 0;
+}
 
 /* Landmarks */
 
@@ -137,19 +149,21 @@ static bool add_start(struct cg_table *commands, cg_name name, const struct cg_d
 	return true;
 }
 
-static bool count_processes(struct cg_gathered *all, struct cg_table *commands, struct tally *tally)
+static bool count_processes(struct cg_gathered *all, struct tally *tally)
 {
-	struct cg_run *run = &all->run;
+	const struct cg_run *run = &all->run;
 
+	tally->commands = cg_table_new(sizeof(cg_name), sizeof(struct command));
+	if (!tally->commands)
+		return false;
 	for (uint32_t i = 0; i < run->process_count; i++) {
 		const struct cg_dumps *dumps = dumps_of(all, i);
 		const struct cg_process *process = &run->processes[i];
 		const bool is_dumped = dumps->kind == CG_DUMPED;
-		const bool is_vouched = dumps->kind == CG_ROOT || dumps->kind == CG_CHILD;
 
-		run->starts += dumps->kind == CG_ROOT;
-		run->recorded += is_vouched;
-		run->exits += is_vouched;
+		tally->roots += dumps->kind == CG_ROOT;
+		tally->vouched += dumps->kind == CG_ROOT || dumps->kind == CG_CHILD;
+		tally->most_threads = larger(tally->most_threads, dumps->threads);
 		tally->any_untold |= dumps->kind == CG_UNTOLD;
 		tally->any_fork_dump |= dumps->dumped_at_fork;
 		tally->ended += dumps->ended;
@@ -160,55 +174,60 @@ static bool count_processes(struct cg_gathered *all, struct cg_table *commands, 
 		if (!tally->first || is_earlier(all->names, process, tally->first))
 			tally->first = process;
 		if ((is_dumped || dumps->kind == CG_ONE_FILE) &&
-		    !add_start(commands, process->command, dumps))
+		    !add_start(tally->commands, process->command, dumps))
 			return false;
 	}
 	return true;
 }
 
-static uint64_t larger(uint64_t a, uint64_t b)
+static uint64_t count_first_command(const struct tally *tally)
 {
-	return a > b ? a : b;
-}
+	const uint32_t row =
+		tally->first ? cg_table_find(tally->commands, &tally->first->command) : CG_NONE;
 
-static uint64_t excess(uint64_t a, uint64_t b)
-{
-	return a > b ? a - b : 0;
-}
-
-static uint64_t count_first_command(const struct cg_table *commands, const struct tally *tally)
-{
-	const uint32_t row = tally->first ? cg_table_find(commands, &tally->first->command) : CG_NONE;
-
-	return row == CG_NONE ? 0 : ((const struct command *)cg_table_value(commands, row))->count;
+	return row == CG_NONE ? 0
+	                      : ((const struct command *)cg_table_value(tally->commands, row))->count;
 }
 
 /* A child that zeroes its counters drops all that it inherited, the call of main included. */
-static bool children_zeroed(const struct cg_table *commands, const struct tally *tally,
-                            const struct landmarks *marks)
+static bool children_zeroed(const struct tally *tally, const struct landmarks *marks)
 {
-	return marks->ran[STARTS_CHILD] && marks->calls[MAIN] == 1 &&
-	       count_first_command(commands, tally) > 1;
+	return marks->ran[STARTS_CHILD] && marks->calls[MAIN] == 1 && count_first_command(tally) > 1;
 }
 
 /* The program started as often as its own command did, or as processes that no fork explains. */
-static void count_starts(struct cg_gathered *all, const struct cg_table *commands,
-                         const struct tally *tally, const struct landmarks *marks)
+static void count_starts(struct cg_gathered *all, const struct tally *tally,
+                         const struct landmarks *marks)
 {
 	struct cg_run *run = &all->run;
 	/* The call of fork is counted after the dump that it triggers, and so again by the child. */
 	const uint64_t forks =
 		larger(excess(marks->calls[STARTS_CHILD], tally->continued), all->fork_dumps);
-	const uint64_t starts =
-		larger(children_zeroed(commands, tally, marks) ? 1 : count_first_command(commands, tally),
-	           excess(tally->from_start, excess(forks, tally->continued)));
+	const uint64_t starts = larger(children_zeroed(tally, marks) ? 1 : count_first_command(tally),
+	                               excess(tally->from_start, excess(forks, tally->continued)));
 	const uint64_t exits = larger(marks->calls[EXITS], marks->calls[EXITS_AT_ONCE]);
 
-	run->starts = tally->any_untold ? 0 : run->starts + starts;
-	run->recorded += tally->ended;
-	run->exits += exits < tally->ended ? exits : tally->ended;
+	run->starts = tally->any_untold ? 0 : run->starts + tally->roots + starts;
+	run->recorded += tally->vouched + tally->ended;
+	run->exits += tally->vouched + (exits < tally->ended ? exits : tally->ended);
 	if (tally->ended > 0)
 		run->unrecorded += excess(forks, excess(tally->ended, starts));
+}
+
+bool cg_run_count(struct cg_run *run, const struct cg_profile *profile)
+{
+	struct cg_gathered *all = (struct cg_gathered *)run;
+	struct landmarks marks = {0};
+	struct tally tally = {0};
+
+	if (all->is_counted)
+		return true;
+	all->is_counted =
+		count_processes(all, &tally) && (tally.ended == 0 || find_landmarks(profile, &marks));
+	if (all->is_counted)
+		count_starts(all, &tally, &marks);
+	cg_table_free(tally.commands);
+	return all->is_counted;
 }
 
 /* Flaws */
@@ -241,10 +260,10 @@ static bool find_unfinished(struct cg_gathered *all)
 	return stored;
 }
 
-static uint32_t find_gaps(const struct cg_gathered *all, const struct landmarks *marks)
+static uint32_t find_gaps(const struct cg_gathered *all, const struct tally *tally,
+                          const struct landmarks *marks)
 {
 	uint32_t flaws = 0;
-	uint64_t most_threads = 0;
 
 	for (uint32_t i = 0; i < all->run.process_count; i++) {
 		const struct cg_dumps *dumps = dumps_of(all, i);
@@ -255,9 +274,8 @@ static uint32_t find_gaps(const struct cg_gathered *all, const struct landmarks 
 			flaws |= CG_BIT(CG_RUN_LACKS_DUMPS);
 		if (dumps->threads < dumps->last_thread)
 			flaws |= CG_BIT(CG_RUN_LACKS_THREADS);
-		most_threads = larger(most_threads, dumps->threads);
 	}
-	if (most_threads == 1 && marks->ran[STARTS_THREAD] && !marks->ran[RUNS_THREAD])
+	if (tally->most_threads == 1 && marks->ran[STARTS_THREAD] && !marks->ran[RUNS_THREAD])
 		flaws |= CG_BIT(CG_RUN_LACKS_THREADS);
 	return flaws;
 }
@@ -282,69 +300,41 @@ static uint32_t check_moments(const struct cg_gathered *all)
  * children, unless they are of one length, as separate runs are. Where forks were dumped, other
  * commands than the program's can only have come by exec.
  */
-static bool has_undumped_fork(const struct cg_table *commands, const struct tally *tally,
-                              const struct landmarks *marks)
+static bool has_undumped_fork(const struct tally *tally, const struct landmarks *marks)
 {
 	const bool may_fork = marks->ran[STARTS_CHILD] || marks->ran[INSIDE_FORK] || !marks->any_symbol;
 
-	if (!may_fork || children_zeroed(commands, tally, marks))
+	if (!may_fork || children_zeroed(tally, marks))
 		return false;
-	for (uint32_t row = 0; row < cg_table_count(commands); row++) {
-		const struct command *command = cg_table_value(commands, row);
+	for (uint32_t row = 0; row < cg_table_count(tally->commands); row++) {
+		const struct command *command = cg_table_value(tally->commands, row);
 
 		if (command->lengths_differ && command->lacks_fork_dump &&
 		    (!tally->any_fork_dump ||
-		     *(const cg_name *)cg_table_key(commands, row) == tally->first->command))
+		     *(const cg_name *)cg_table_key(tally->commands, row) == tally->first->command))
 			return true;
 	}
 	return false;
 }
 
-static bool find_flaws(struct cg_gathered *all, const struct cg_reader_options *reading,
-                       const struct landmarks *marks, bool undumped_fork)
+static bool find_flaws(struct cg_gathered *all, const struct cg_profile *profile,
+                       const struct cg_reader_options *reading, const struct tally *tally)
 {
-	if (reading->one_part)
+	struct landmarks marks = {0};
+
+	if (reading->one_part || cg_table_count(all->moments) == 0)
 		return true;
+	/* The usual profile is of one process, and is spared a pass over its names. */
+	if ((all->run.process_count > 1 || tally->most_threads == 1) &&
+	    !find_landmarks(profile, &marks))
+		return false;
 	if (!reading->thread)
-		all->run.flaws |= find_gaps(all, marks);
+		all->run.flaws |= find_gaps(all, tally, &marks);
 	if (!reading->thread && !reading->pid)
 		all->run.flaws |= check_moments(all);
-	if (undumped_fork)
+	if (has_undumped_fork(tally, &marks))
 		all->run.flaws |= CG_BIT(CG_RUN_REPEATS);
 	return find_unfinished(all);
-}
-
-/* Units */
-
-bool cg_uses_event(const struct cg_profile *profile, struct cg_text event)
-{
-	for (size_t i = 0; i < profile->event_count; i++) {
-		const char *formula = cg_name_text(profile->names, profile->formulas[i]).bytes;
-
-		for (size_t size; *formula; formula += size + (formula[size] != '\0')) {
-			size = strcspn(formula, " +-*");
-			if (cg_text_compare((struct cg_text){formula, size}, event) == 0)
-				return true;
-		}
-	}
-	return false;
-}
-
-static bool check_units(const struct cg_gathered *all, const struct cg_profile *profile,
-                        struct cg_error *error)
-{
-	for (uint32_t row = 0; row < cg_table_count(all->units); row++) {
-		const cg_name *units = cg_table_value(all->units, row);
-		const struct cg_text event =
-			cg_name_text(all->names, *(const cg_name *)cg_table_key(all->units, row));
-
-		if (units[1] != 0 && cg_uses_event(profile, event))
-			return cg_fail(error, CG_ERROR_UNSUPPORTED,
-			               "%.*s is in %s in one part and in %s in another, so it cannot be summed",
-			               QUOTED(event), cg_name_text(all->names, units[0]).bytes,
-			               cg_name_text(all->names, units[1]).bytes);
-	}
-	return true;
 }
 
 /* The end */
@@ -367,7 +357,7 @@ static bool name_run(struct cg_gathered *all, const struct cg_reader_options *re
 {
 	struct cg_run *run = &all->run;
 
-	if (run->selection == 0)
+	if (!run->merged)
 		run->selection = cg_selection_of(all->names, reading);
 	if (run->command == 0 && first)
 		run->command = cg_placeless_command(all->names, cg_name_text(all->names, first->command));
@@ -379,19 +369,13 @@ bool cg_run_finish(struct cg_run *run, const struct cg_profile *profile,
 {
 	static const struct cg_reader_options everything;
 	struct cg_gathered *all = (struct cg_gathered *)run;
-	struct cg_table *commands = cg_table_new(sizeof(cg_name), sizeof(struct command));
-	struct landmarks marks = {0};
 	struct tally tally = {0};
 
 	reading = reading ? reading : &everything;
 
-	const bool done =
-		!all->out_of_memory && commands && count_processes(all, commands, &tally) &&
-		(cg_table_count(all->moments) == 0 || find_landmarks(profile, &marks)) &&
-		find_flaws(all, reading, &marks, has_undumped_fork(commands, &tally, &marks)) &&
-		name_run(all, reading, tally.first);
-	if (done)
-		count_starts(all, commands, &tally, &marks);
-	cg_table_free(commands);
-	return done ? check_units(all, profile, error) : cg_fail_memory(error);
+	const bool done = !all->out_of_memory && count_processes(all, &tally) &&
+	                  find_flaws(all, profile, reading, &tally) &&
+	                  name_run(all, reading, tally.first);
+	cg_table_free(tally.commands);
+	return done ? cg_check_units(all, profile, error) : cg_fail_memory(error);
 }
