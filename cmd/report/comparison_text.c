@@ -4,9 +4,10 @@
 #include "report/prose.h"
 #include "view/wording.h"
 
-enum { SMALL_SCREEN = 24, LARGE_SCREEN = 40, OBJECT_LINES = 3, LEAST_CAUSES = 3, LEAST_ROWS = 2 };
-/* Two titles with their blank lines, a footer, and the prompt before and after. */
-enum { OTHER_LINES = 7 };
+enum { SMALL_SCREEN = 24, LOG_LINES = 30, LARGE_SCREEN = 40 };
+enum { OBJECT_LINES = 3, SCREEN_CAUSES = 5, LEAST_ROWS = 2 };
+/* Two titles with their blank lines, a footer, and the prompt. */
+enum { OTHER_LINES = 6 };
 
 /* Returns the columns that it took. */
 static size_t put_change(struct out *out, struct pool *pool, const char *label, cg_cost before,
@@ -132,27 +133,45 @@ static void put_rows(struct out *out, const struct comparison *comparison, struc
 	}
 }
 
+/* As many as leave room for the fewest rows, but at least one. */
+static struct causes causes_that_fit(const struct out *out, const struct comparison *comparison,
+                                     size_t room)
+{
+	for (size_t most = SCREEN_CAUSES;; most--) {
+		const struct causes causes = causes_to_show(comparison, most, false);
+
+		if (most == 1 || causes_text_lines(out, comparison, causes) + LEAST_ROWS <= room)
+			return causes;
+	}
+}
+
+static size_t room_left(size_t room, size_t used)
+{
+	return room > used ? room - used : 0;
+}
+
 void comparison_text(struct out *out, const struct comparison *comparison, size_t top, bool brief)
 {
-	const size_t height = brief || out->height < SMALL_SCREEN ? SMALL_SCREEN
-	                      : out->height > LARGE_SCREEN        ? LARGE_SCREEN
-	                                                          : out->height;
+	size_t room = out->height == 0 || brief    ? LOG_LINES
+	              : out->height < SMALL_SCREEN ? SMALL_SCREEN
+	              : out->height > LARGE_SCREEN ? LARGE_SCREEN
+	                                           : out->height;
+
+	room = room_left(room, OTHER_LINES + put_head(out, comparison));
+	room = room_left(room, put_objects(out, comparison, top));
+
 	const struct causes causes =
-		causes_to_show(comparison, top ? top : LEAST_CAUSES + (height - SMALL_SCREEN) / 4, top > 0);
-
-	used += put_objects(out, comparison, top);
-	while (top == 0 && out->terminal && causes.count > 1 &&
-	       used + causes_text_lines(out, comparison, causes) + LEAST_ROWS > height)
-		causes = causes_to_show(comparison, causes.count - 1, false);
-	used += causes_text_lines(out, comparison, causes);
+		top ? causes_to_show(comparison, top, true) : causes_that_fit(out, comparison, room);
 	causes_text(out, comparison, causes);
+	room = room_left(room, causes_text_lines(out, comparison, causes));
 
-	const size_t room = brief                        ? BRIEF_ROWS
-	                    : height > used + LEAST_ROWS ? height - used
-	                                                 : LEAST_ROWS;
-	const struct shown_rows rows = rows_to_show(comparison, top ? top : room);
+	const size_t most = top                          ? top
+	                    : room < LEAST_ROWS          ? LEAST_ROWS
+	                    : brief && room > BRIEF_ROWS ? BRIEF_ROWS
+	                                                 : room;
+	const struct shown_rows rows = rows_to_show(comparison, most);
 	if (comparison->causes->by_line)
-		lines_text(out, comparison, top ? top : room);
+		lines_text(out, comparison, most);
 	else if (rows.count > 0)
 		put_rows(out, comparison, rows, top);
 }

@@ -25,8 +25,8 @@ static bool is_chosen(const struct comparison *comparison, size_t event)
 	const char *list = comparison->request.cli->events;
 	const struct cg_profile *profile = comparison->sides->side[AFTER].profile;
 
-	return event == 0 || list_names_event(list, cg_text_of(event_name(comparison, event))) ||
-	       (list_names_event(list, cg_text_of("all")) &&
+	return event == 0 || cg_lists_event(list, cg_text_of(event_name(comparison, event))) ||
+	       (cg_lists_event(list, cg_text_of("all")) &&
 	        profile->formulas[event] == profile->events[event]);
 }
 

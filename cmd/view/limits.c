@@ -46,14 +46,6 @@ bool limits_set_floor(struct limits *limits, const char *text, struct cg_error *
 	return parse_amount("--floor", text, true, &limits->floor, error);
 }
 
-bool list_names_event(const char *list, struct cg_text name)
-{
-	for (struct cg_text rest = cg_text_of(list ? list : ""); rest.size > 0;)
-		if (cg_text_compare(cg_event_label(cg_take_event(&rest)), name) == 0)
-			return true;
-	return false;
-}
-
 const char *limits_events(const struct limits *limits, struct pool *pool, const char *chosen)
 {
 	const char *list = chosen ? chosen : ""; /* an empty item is the first event */
@@ -64,7 +56,7 @@ const char *limits_events(const struct limits *limits, struct pool *pool, const 
 			const struct cg_text event = cg_text_of(limits->items[i].event ?: "");
 
 			if (event.size > 0 && (cg_event_label(event).size < event.size) == defines &&
-			    !list_names_event(list, event))
+			    !cg_lists_event(list, event))
 				list = pool_format(pool, "%s,%s", list, event.bytes);
 		}
 	}

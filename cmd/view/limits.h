@@ -35,8 +35,6 @@ bool limits_add(struct limits *limits, struct pool *pool, enum limit_kind kind, 
 bool limits_set_floor(struct limits *limits, const char *text, struct cg_error *error);
 /* The list of events to read: those that `chosen` lists, or the first, and those of the limits. */
 const char *limits_events(const struct limits *limits, struct pool *pool, const char *chosen);
-/* Whether a list of events, which may be NULL, has an item of this name. */
-bool list_names_event(const char *list, struct cg_text name);
 /* Negative, 0 or positive as the value is under, at or over the amount. A share is of `base`. */
 int compare_amount(cg_cost value, struct amount amount, cg_cost base);
 
