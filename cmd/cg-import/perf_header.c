@@ -6,6 +6,7 @@
 #include "perf_line.h"
 
 enum { COMMAND_WIDTH = 16, ID_WIDTH = 5, MISC_WIDTH = 5, PERIOD_WIDTH = 10 };
+enum { LONGEST_COMMAND = 256 }; /* with any unknown fields after it */
 
 enum { DECIMAL = 1, HEXADECIMAL = 2, BLANK = 4 };
 
@@ -302,6 +303,9 @@ static struct reading *best_reading(struct reading readings[2], struct cg_text l
 		take_field(&rest, 0);
 
 		const struct cg_text command = cg_text_between(line.bytes, rest.bytes);
+		if (command.size > LONGEST_COMMAND)
+			break;
+
 		struct reading *other = readings + (best == readings);
 		read_after(other, line, command);
 		if (other->header.has_time && other->header.tid.size == 0 && !may_be_command(command))

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "../../cmd/cg-import/import.h"
+#include "../../cmd/cg-import/stacks.h"
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -31,6 +31,15 @@ static void reject_warning(void *context, const struct cg_error *warning)
 	require(false, warning->message);
 }
 
+static cg_cost total_of(const struct stacks *stacks, size_t event)
+{
+	cg_cost total = 0;
+
+	for (uint32_t row = 0; row < cg_table_count(stacks->rows); row++)
+		total += stacks_cost(stacks, row, event);
+	return total;
+}
+
 static void read_back(const struct import *import, struct cg_text written)
 {
 	const struct cg_reader_options options = {
@@ -44,6 +53,8 @@ static void read_back(const struct import *import, struct cg_text written)
 		reader, &(struct cg_profile_options){.events = "all", .arcs = true}, &error);
 	require(profile != NULL, error.message);
 	require(profile->event_count == import->event_count, "the events differ");
+	for (size_t event = 0; import->stacks && event < import->event_count; event++)
+		require(profile->total[event] == total_of(import->stacks, event), "a total differs");
 
 	struct cg_graph *graph = cg_graph_new(profile, NULL);
 	require(graph && (graph->forest || !import->stacks), "the stacks are no forest");
