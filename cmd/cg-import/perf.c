@@ -31,6 +31,7 @@ struct perf {
 	struct import *import;
 	struct stacks *stacks;
 	struct memo frames, threads;
+	struct layout layout;
 	struct sample sample;
 	uint64_t bare_frame_line; /* of the latest frame, if it lacks the object that others have */
 	/* What the samples so far have had. */
@@ -255,10 +256,13 @@ static bool is_untabbed_frame(const struct perf *perf, struct cg_text line,
                               struct perf_header header)
 {
 	const struct sample *sample = &perf->sample;
+
+	if (header.has_time)
+		return false;
+
 	struct cg_text rest = line;
 	const struct cg_text address = cg_take_word(&rest);
-
-	if (header.has_time || !cg_consists_of(address, cg_is_hex) || is_side_record(line, header))
+	if (!cg_consists_of(address, cg_is_hex) || is_side_record(line, header))
 		return false;
 	if (text_end(address) - line.bytes > ADDRESS_WIDTH + 1)
 		return address.size <= ADDRESS_WIDTH;
@@ -270,16 +274,30 @@ static bool is_untabbed_frame(const struct perf *perf, struct cg_text line,
 	return sample->described ? lacks_fields(perf, header) : cg_text_ends(line, ")");
 }
 
+/* It is indented by two blanks, as is the sample of a command of 14 bytes that has no stack. */
+static bool is_source_line(const struct perf *perf, struct cg_text line, struct perf_source *source)
+{
+	if (perf->sample.depth == 0 || line.size < 3 || line.bytes[0] != ' ' || line.bytes[2] == ' ' ||
+	    !parse_perf_source(line, source))
+		return false;
+	if (!perf->sample.one_line)
+		return true;
+
+	const struct perf_header header = parse_perf_header(line);
+	return !is_described(header) && header.frame.size == 0;
+}
+
 static void read_untabbed(struct perf *perf, struct cg_text line)
 {
-	const struct sample *sample = &perf->sample;
-	const struct perf_header header = parse_perf_header(line);
 	struct perf_source source;
 
-	if (sample->depth > 0 && line.bytes[0] == ' ' && !is_described(header) &&
-	    header.frame.size == 0 && parse_perf_source(line, &source))
+	if (is_source_line(perf, line, &source)) {
 		add_source(perf, source);
-	else if (is_untabbed_frame(perf, line, header))
+		return;
+	}
+
+	const struct perf_header header = memo_header(&perf->layout, line);
+	if (is_untabbed_frame(perf, line, header))
 		read_frame(perf, line);
 	else
 		read_header(perf, line, header);

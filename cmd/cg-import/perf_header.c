@@ -5,7 +5,7 @@
  */
 #include "perf_line.h"
 
-enum { COMMAND_WIDTH = 16, ID_WIDTH = 5, MISC_WIDTH = 5, PERIOD_WIDTH = 10 };
+enum { ID_WIDTH = 5, MISC_WIDTH = 5, PERIOD_WIDTH = 10 };
 enum { LONGEST_COMMAND = 256 }; /* with any unknown fields after it */
 
 enum { DECIMAL = 1, HEXADECIMAL = 2, BLANK = 4 };
@@ -221,13 +221,13 @@ static struct cg_text later_frame(struct cg_text rest)
 	return rest;
 }
 
-static struct cg_text first_frame(const struct cursor *cursor)
+struct cg_text first_frame(struct cg_text tail)
 {
-	const struct field next = cursor->next;
+	const struct field next = take_field(&tail, 1);
 
-	if (is_address(next, ADDRESS_WIDTH) || (is_address(next, 0) && cg_text_ends(cursor->rest, ")")))
-		return cg_text_between(next.word.bytes, text_end(cursor->rest));
-	return later_frame(cursor->rest);
+	if (is_address(next, ADDRESS_WIDTH) || (is_address(next, 0) && cg_text_ends(tail, ")")))
+		return cg_text_between(next.word.bytes, text_end(tail));
+	return later_frame(tail);
 }
 
 struct cg_text last_frame(struct cg_text frame)
@@ -324,6 +324,6 @@ struct perf_header parse_perf_header(struct cg_text line)
 	const struct cg_text last = header->tid.size > 0 ? header->tid : header->command;
 
 	header->who = cg_text_between(line.bytes, last.size > 0 ? text_end(last) : line.bytes);
-	header->frame = first_frame(&best->cursor);
+	header->frame = first_frame(cg_text_between(best->cursor.end, text_end(line)));
 	return *header;
 }

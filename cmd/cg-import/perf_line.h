@@ -4,8 +4,8 @@
 
 #include "import.h"
 
-/* The most hexadecimal digits in an address. perf pads it to as many. */
-enum { ADDRESS_WIDTH = 16 };
+/* perf pads these fields to as many columns as they can fill. */
+enum { COMMAND_WIDTH = 16, ADDRESS_WIDTH = 16 };
 
 /* command pid/tid [cpu] misc time: period event: text frame */
 struct perf_header {
@@ -34,6 +34,8 @@ struct perf_source {
 
 /* Every field is optional, so any line is some header. */
 struct perf_header parse_perf_header(struct cg_text line);
+/* The frame in what follows a header's fields, or empty. */
+struct cg_text first_frame(struct cg_text tail);
 /* A header's frame may start early, at a data address or in a tracepoint's text. This skips that.
  */
 struct cg_text last_frame(struct cg_text frame);

@@ -88,3 +88,54 @@ uint32_t memo_thread(struct memo *memo, struct import *import, const struct perf
 	entry->known = true;
 	return entry->thread;
 }
+
+static bool fits(const struct layout *layout, struct cg_text line)
+{
+	if (layout->size == 0 || line.size < layout->size ||
+	    (line.size > layout->size && line.bytes[layout->size] != ' '))
+		return false;
+	for (size_t i = 0; i < layout->size;) {
+		if (i + 8 <= layout->size && memcmp(line.bytes + i, layout->text + i, 8) == 0)
+			i += 8;
+		else if (line.bytes[i] == layout->text[i] ||
+		         (cg_is_digit(line.bytes[i]) && cg_is_digit(layout->text[i])))
+			i++;
+		else
+			return false;
+	}
+	return true;
+}
+
+/* Points the fields at the same columns of another line. */
+static void move_fields(struct perf_header *header, const char *to)
+{
+	struct cg_text *const fields[] = {&header->command, &header->pid, &header->tid, &header->period,
+	                                  &header->event};
+
+	for (size_t i = 0; i < COUNT_OF(fields); i++)
+		if (fields[i]->size > 0)
+			fields[i]->bytes = to + (fields[i]->bytes - header->who.bytes);
+	header->who.bytes = to;
+}
+
+struct perf_header memo_header(struct layout *layout, struct cg_text line)
+{
+	struct perf_header header;
+
+	if (fits(layout, line)) {
+		header = layout->header;
+		move_fields(&header, line.bytes);
+		header.frame = first_frame(cg_text_from(line, layout->size));
+		return header;
+	}
+	header = parse_perf_header(line);
+
+	/* An event within the width of a command may be part of the next line's command. */
+	const size_t size = header.event.size ? (size_t)(text_end(header.event) + 1 - line.bytes) : 0;
+	if (size > COMMAND_WIDTH && size <= sizeof layout->text) {
+		memcpy(layout->text, line.bytes, layout->size = size);
+		layout->header = header;
+		move_fields(&layout->header, layout->text);
+	}
+	return header;
+}

@@ -1,4 +1,4 @@
-/* perf's text repeats, so each frame and each thread is looked up once. */
+/* perf's text repeats, so each frame, thread and layout of a header is worked out once. */
 #ifndef PERF_MEMO_H
 #define PERF_MEMO_H
 
@@ -26,6 +26,15 @@ struct memo {
 	cg_name latest;
 };
 
+/* The latest header with an event, up to the end of that. Most headers differ only in digits. */
+struct layout {
+	char text[128];
+	size_t size;
+	struct perf_header header; /* of `text` */
+};
+
+/* As parse_perf_header. */
+struct perf_header memo_header(struct layout *layout, struct cg_text line);
 /* False if the text is no frame. */
 bool memo_frame(struct memo *memo, struct import *import, struct cg_text text, struct frame *frame);
 uint32_t memo_thread(struct memo *memo, struct import *import, const struct perf_header *header);
