@@ -1,6 +1,6 @@
 /*
- * Reads any bytes as a stream, where the size of a read must not matter. Then packs them in two gzip
- * members, which must give them back.
+ * Reads any bytes as a stream, where the size of a read must not matter. Then packs them in two
+ * gzip members, which must give them back.
  */
 #include <stdlib.h>
 #include <string.h>
