@@ -78,6 +78,18 @@ git_diff() {
 	same "$(edit util.c 1 1 x y | ask '[.rows[] | select(.edited).file]' --by line --patch - a b)" '["/2/util.c"]'
 }
 
+@test "a system's file is in no patch, but the user's library is wherever it was installed" {
+	installed() {
+		lines "$1" ob=app fn=main "1 > /usr/lib/libmine.so|/src/mine.c|f 1 $2" ob=/usr/lib/libmine.so fl=/src/mine.c fn=f "1 $2" \
+			ob=/usr/lib/libc.so.6 fl=./malloc/malloc.c fn=malloc "1 $3" ob=app fl=/u/.cargo/registry/x/src/lib.rs fn=g "1 $3"
+	}
+	installed a 100 1
+	installed b 900 2
+	for file in mine.c malloc.c src/lib.rs; do edit $file 1 1 x y; done >fix.patch
+	same "$(ask '[.rows[] | select(.edited).file]' --by line --patch fix.patch a b)" '["/src/mine.c"]'
+	same "$(cause 0 --patch fix.patch a b)" 'f> 1 1'
+}
+
 @test "an empty patch is valid, and so is one with no text in it" {
 	trees m.c
 	for text in '' '\n' 'Only in old: x\n' 'diff --git a/x b/x\nold mode 100644\nnew mode 100755\n'; do

@@ -8,6 +8,8 @@ enum { SMALL_SCREEN = 24, LOG_LINES = 30, LARGE_SCREEN = 40 };
 enum { OBJECT_LINES = 3, SCREEN_CAUSES = 5, LEAST_ROWS = 2 };
 /* Two titles with their blank lines, a footer, and the prompt. */
 enum { OTHER_LINES = 6 };
+/* Rows by line were asked for, so they are worth more than the screen. */
+enum { LEAST_LINES = 10 };
 
 /* Returns the columns that it took. */
 static size_t put_change(struct out *out, struct pool *pool, const char *label, cg_cost before,
@@ -171,7 +173,7 @@ void comparison_text(struct out *out, const struct comparison *comparison, size_
 	                                                 : room;
 	const struct shown_rows rows = rows_to_show(comparison, most);
 	if (comparison->causes->by_line)
-		lines_text(out, comparison, most);
+		lines_text(out, comparison, top || most > LEAST_LINES ? most : LEAST_LINES);
 	else if (rows.count > 0)
 		put_rows(out, comparison, rows, top);
 }

@@ -36,6 +36,7 @@ struct aligned_file {
 	cg_name name;                       /* AFTER's, if it has the file; after --rename-file */
 	cg_name names[SIDES];               /* the same for each side; CG_NONE on one that lacks it */
 	const struct patched_file *patched; /* or NULL */
+	bool in_library;                    /* it is a system's, and so is in no patch */
 	struct aligned_line *lines;         /* those with a cost or a call, in order; see align_file */
 	size_t line_count;
 	bool is_aligned;
@@ -60,5 +61,9 @@ struct aligned_file *alignment_find(const struct alignment *alignment, cg_name n
 const struct aligned_file *align_file(struct alignment *alignment, struct aligned_file *file);
 /* Does that for each file that has code of a function that is `wanted`, by cg_function. */
 void align_functions(struct alignment *alignment, const bool *wanted);
+
+/* Whether a source or an object lies where compilers, distributions and package managers put them.
+ */
+bool is_system_path(struct cg_text path);
 
 #endif

@@ -15,11 +15,45 @@ static bool is_single(const struct aligner *aligner, size_t side, cg_name name)
 	return aligner->first_detail[side][name] != CG_NONE && !aligner->file_of[side][name];
 }
 
+bool is_system_path(struct cg_text path)
+{
+	static const char *const starts[] = {
+		"/usr/include/", "/usr/lib",     "/usr/bin/../",    "/lib/",       "/lib64/",
+		"/rustc/",       "/rust/deps/",  "/usr/src/rustc-", "/nix/store/", "/usr/local/go/",
+		"/opt/rh/",      "php:internal", "/usr/src/debug/", "[kernel",
+	};
+	static const char *const pieces[] = {"/.cargo/registry/", "/go/pkg/mod/", "/include/c++/",
+	                                     "/site-packages/"};
+
+	for (size_t i = 0; i < COUNT_OF(starts); i++)
+		if (cg_text_starts(path, starts[i]))
+			return true;
+	for (size_t i = 0; i < COUNT_OF(pieces); i++)
+		if (cg_text_find(path, pieces[i]))
+			return true;
+	return false;
+}
+
+/* Debian names the C library's sources by relative paths, which only their object gives away. */
+static bool in_library(const struct aligner *aligner, size_t side, cg_name name)
+{
+	const struct cg_text path = cg_name_text(aligner->names, name);
+	const cg_function user =
+		cg_profile_detail(aligner->graphs[side]->profile, aligner->first_detail[side][name])
+			.function;
+
+	return is_system_path(path) ||
+	       (!cg_text_starts(path, "/") &&
+	        is_system_path(
+				cg_name_text(aligner->names, cg_function_identity(aligner->names, user).object)));
+}
+
 static struct aligned_file *add_file(struct aligner *aligner, cg_name before, cg_name after)
 {
 	struct aligned_file *file = &aligner->alignment.files[aligner->alignment.file_count++];
 
 	*file = (struct aligned_file){after == CG_NONE ? before : after, {before, after}};
+	file->in_library = in_library(aligner, after != CG_NONE, file->name);
 	for (size_t side = 0; side < SIDES; side++)
 		if (file->names[side] != CG_NONE)
 			aligner->file_of[side][file->names[side]] = file;
@@ -90,7 +124,7 @@ static struct meaning *match_patch(const struct aligner *aligner, const struct p
 		struct cg_text rest = cg_path_ending(whole, DEEPEST_PATH);
 		cg_name path = known;
 
-		if (aligner->first_detail[side][files[i]] == CG_NONE)
+		if (aligner->first_detail[side][files[i]] == CG_NONE || in_library(aligner, side, files[i]))
 			continue;
 		while (rest.size > 0 && (path = cg_name_add(paths, rest)) >= known)
 			cg_take_until(&rest, '/');

@@ -140,7 +140,10 @@ static void place_causes(struct inquiry *inquiry, struct causes *causes)
 	list_spots(inquiry);
 	for (size_t i = 0; i < count; i++)
 		find_sites(inquiry, chosen[i]);
-	causes->blames_no_edit = has_patch && !blame_edits(inquiry, chosen, count);
+	if (has_patch) {
+		find_clues(inquiry);
+		causes->blames_no_edit = !blame_edits(inquiry, chosen, count);
+	}
 	for (size_t i = 0; i < count; i++)
 		for (size_t site = 0; site < chosen[i]->site_count; site++)
 			quote(inquiry, &chosen[i]->sites[site]);

@@ -25,26 +25,6 @@ cg_cost calls_to(const struct inquiry *inquiry, cg_function function, size_t sid
 
 /* Libraries */
 
-/* Where compilers, distributions and package managers keep code. */
-static bool is_system_path(struct cg_text path)
-{
-	static const char *const starts[] = {
-		"/usr/include/", "/usr/lib",     "/usr/bin/../",           "/lib/",       "/lib64/",
-		"/rustc/",       "/rust/deps/",  "/usr/src/rustc-",        "/nix/store/", "/usr/local/go/",
-		"/opt/rh/",      "php:internal", "/usr/libexec/valgrind/",
-	};
-	static const char *const pieces[] = {"/.cargo/registry/", "/go/pkg/mod/", "/include/c++/",
-	                                     "/site-packages/"};
-
-	for (size_t i = 0; i < COUNT_OF(starts); i++)
-		if (cg_text_starts(path, starts[i]))
-			return true;
-	for (size_t i = 0; i < COUNT_OF(pieces); i++)
-		if (cg_text_find(path, pieces[i]))
-			return true;
-	return false;
-}
-
 enum { UNKNOWN, SYSTEM, OWN };
 /* Standard algorithms reach the user's code within a few calls, and a limit ends a cycle. */
 enum { DEEPEST_TEMPLATE = 8 };
@@ -71,6 +51,22 @@ static void note_new_versions(const struct inquiry *inquiry, uint8_t *known)
 		    new &&cg_common_ending(cg_name_text(inquiry->names, old),
 		                           cg_name_text(inquiry->names, new)) == 0)
 			known[new] = OWN;
+	}
+}
+
+/* The user may have installed their own library among the system's. */
+static void note_patched(const struct inquiry *inquiry, uint8_t *known)
+{
+	const struct cg_graph *graph = inquiry->graphs[AFTER];
+
+	for (uint32_t node = 0; inquiry->comparison->request.patch && node < graph->node_count;
+	     node++) {
+		const struct cg_identity identity =
+			cg_function_identity(inquiry->names, graph->nodes[node].function);
+		const struct aligned_file *file = alignment_find(inquiry->alignment, identity.file);
+
+		if (file && file->patched)
+			known[identity.object] = OWN;
 	}
 }
 
@@ -114,18 +110,12 @@ static void note_users_lines(struct inquiry *inquiry, uint8_t *known, size_t sid
 
 void find_libraries(struct inquiry *inquiry)
 {
-	const struct alignment *alignment = inquiry->alignment;
 	uint8_t *known = cli_allocate(cg_name_count(inquiry->names), sizeof *known);
 	bool has_templates = false;
 
 	inquiry->in_library = pool_allocate(inquiry->pool, inquiry->function_count, sizeof(bool));
 	inquiry->inlines_users = pool_allocate(inquiry->pool, inquiry->function_count, sizeof(bool));
-	inquiry->is_library_file = pool_allocate(inquiry->pool, alignment->file_count, sizeof(bool));
-	for (size_t i = 0; i < alignment->file_count; i++) {
-		if (alignment->files[i].patched)
-			known[alignment->files[i].name] = OWN;
-		inquiry->is_library_file[i] = is_system(inquiry, known, alignment->files[i].name);
-	}
+	note_patched(inquiry, known);
 	note_new_versions(inquiry, known);
 	for (cg_function function = 0; function < inquiry->function_count; function++) {
 		const struct cg_identity identity = cg_function_identity(inquiry->names, function);

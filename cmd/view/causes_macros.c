@@ -209,7 +209,7 @@ static const struct source *source_of(const struct inquiry *inquiry,
 {
 	struct source *source = source_named(inquiry->sources, file->name);
 
-	return is_users(inquiry, file) && source_read(inquiry->sources, source) ? source : NULL;
+	return !file->in_library && source_read(inquiry->sources, source) ? source : NULL;
 }
 
 static void read_patched_macros(const struct inquiry *inquiry, struct glossary *glossary)

@@ -1,7 +1,8 @@
 /*
  * causes.c finds the causes. causes_code.c says first which functions are a library's, and which
- * were renamed. causes_sites.c then ranks lines by the profiles, causes_edits.c by the patch, and
- * causes_macros.c finds the uses of edited macros and constants.
+ * were renamed. causes_sites.c then ranks lines by the profiles. With a patch, causes_macros.c
+ * finds the uses of edited names, causes_clues.c measures each edit, and causes_edits.c chooses
+ * one.
  */
 #ifndef VIEW_CAUSES_PARTS_H
 #define VIEW_CAUSES_PARTS_H
@@ -33,6 +34,22 @@ struct definition {
 	size_t index; /* of the line, among the edit's added ones */
 };
 
+struct pace {
+	cg_cost before, after;
+};
+
+/* An edit, or a use of an edited name, in one function. */
+struct clue {
+	struct clue *next; /* of the same function */
+	const struct aligned_file *file;
+	const struct edit *edit;
+	const struct definition *definition;
+	const struct spot *start, *end; /* none, at `end`, if the edit has no cost */
+	struct pace pace;               /* of the line before it */
+	cg_cost onset;                  /* how far it, and the line after it, are out of that step */
+	cg_cost own;                    /* how far it is out of step with both of those lines */
+};
+
 struct inquiry {
 	const struct comparison *comparison;
 	struct pool *pool;
@@ -46,17 +63,12 @@ struct inquiry {
 	uint32_t *node_of[SIDES]; /* by function as shown */
 	bool *in_library;         /* by function */
 	bool *inlines_users;      /* by function: a library's template, with the user's lines in it */
-	bool *is_library_file;    /* by the alignment's file */
 	struct body *bodies;      /* by function */
 	struct cg_table *terms;   /* a struct cg_arc to its first spot */
+	struct clue **clues;      /* by function */
 	bool has_sought_uses;     /* in some source */
 	struct cg_table *uses;    /* the address of an aligned line to a definition that it uses */
 };
-
-static inline bool is_users(const struct inquiry *inquiry, const struct aligned_file *file)
-{
-	return !inquiry->is_library_file[file - inquiry->alignment->files];
-}
 
 static inline cg_cost spot_cost(const struct inquiry *inquiry, const struct spot *spot, size_t side)
 {
@@ -84,9 +96,16 @@ void put_site_first(struct pool *pool, struct cause *cause, struct site site);
 /* What `before` would become, if it grew as a figure that went from `from` to `to`. */
 cg_cost in_step(cg_cost before, cg_cost from, cg_cost to);
 
+/* causes_clues.c */
+void find_clues(struct inquiry *inquiry);
+/* How far a figure is from where that pace would have taken it. */
+cg_cost out_of_step(cg_cost before, cg_cost after, struct pace pace);
+/* From a clue to the line that follows it, which must exist. */
+uint64_t lines_to_next(const struct clue *clue);
+
 /* causes_edits.c. Puts each cause's best edit first, and returns whether the first cause has one.
  */
-bool blame_edits(struct inquiry *inquiry, struct cause *const *causes, size_t count);
+bool blame_edits(const struct inquiry *inquiry, struct cause *const *causes, size_t count);
 
 /* causes_macros.c */
 bool is_header(const char *path);

@@ -65,7 +65,7 @@ static int compare_details(const void *a, const void *b, void *context)
 }
 
 /* A profile does not say where code was inlined, but it lists lines in the order of their code. */
-static void find_user_lines(const struct inquiry *inquiry, struct body *body, size_t side)
+static void find_user_lines(struct body *body, size_t side)
 {
 	struct spot **order = cli_allocate(body->count, sizeof(struct spot *));
 	const struct spot *latest = NULL;
@@ -74,10 +74,10 @@ static void find_user_lines(const struct inquiry *inquiry, struct body *body, si
 		order[i] = &body->spots[i];
 	qsort_r(order, body->count, sizeof(struct spot *), compare_details, &side);
 	for (size_t i = 0; !latest && i < body->count; i++)
-		if (is_users(inquiry, order[i]->file))
+		if (!order[i]->file->in_library)
 			latest = order[i];
 	for (size_t i = 0; i < body->count && order[i]->part->detail[side] != CG_NONE; i++) {
-		if (is_users(inquiry, order[i]->file))
+		if (!order[i]->file->in_library)
 			latest = order[i];
 		else
 			order[i]->user_line = latest;
@@ -96,15 +96,14 @@ static bool is_one_sided(const struct spot *spot)
 }
 
 /* A call that only moved to another line is neither new nor gone. */
-static void find_rewritten(const struct inquiry *inquiry, struct body *body,
-                           const struct spot *first)
+static void find_rewritten(struct body *body, const struct spot *first)
 {
 	cg_cost net = 0;
 
 	for (const struct spot *spot = first; spot; spot = spot->next)
 		net += added_calls(spot);
 	for (const struct spot *spot = first; spot; spot = spot->next)
-		if (added_calls(spot) != 0 && is_one_sided(spot) && is_users(inquiry, spot->file) &&
+		if (added_calls(spot) != 0 && is_one_sided(spot) && !spot->file->in_library &&
 		    net * 2 / added_calls(spot) >= 1 &&
 		    (!body->rewritten ||
 		     cg_magnitude(added_calls(spot)) > cg_magnitude(added_calls(body->rewritten))))
@@ -124,12 +123,12 @@ static void survey(struct inquiry *inquiry, struct body *body)
 
 		spot->next = *first;
 		*first = spot;
-		inlines |= !is_users(inquiry, spot->file);
+		inlines |= spot->file->in_library;
 	}
 	for (uint32_t row = first_term; row < cg_table_count(inquiry->terms); row++)
-		find_rewritten(inquiry, body, *(const struct spot **)cg_table_value(inquiry->terms, row));
+		find_rewritten(body, *(const struct spot **)cg_table_value(inquiry->terms, row));
 	for (size_t side = 0; inlines && side < SIDES; side++)
-		find_user_lines(inquiry, body, side);
+		find_user_lines(body, side);
 	body->is_surveyed = true;
 }
 
@@ -296,7 +295,7 @@ static void suspect_template(const struct inquiry *inquiry, struct cause *cause)
 		const struct spot *spot = &inquiry->bodies[function].spots[i];
 		const cg_cost moved = spot_cost(inquiry, spot, AFTER) - spot_cost(inquiry, spot, BEFORE);
 
-		if (is_users(inquiry, spot->file) && cg_magnitude(moved) > most) {
+		if (!spot->file->in_library && cg_magnitude(moved) > most) {
 			most = cg_magnitude(moved);
 			top = spot;
 		}
