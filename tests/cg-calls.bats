@@ -144,7 +144,7 @@ diamond() {
 
 @test "a thread is a root, although its first function is also called" {
 	printf '%s\n' 'main 2' 'main clone 1 18' 'clone 18' 'clone work 1 99982' 'work 99982' | profile >in
-	same "$(tree in)" '0clone=99982 1work=99965~'
+	same "$(tree in)" '0clone=99982 1work=99964~'
 }
 
 @test "a call that costs more than its caller was given is an estimate" {
