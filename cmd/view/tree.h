@@ -10,7 +10,7 @@ enum { TREE_DEPTH = 1000 };
 struct tree_request {
 	const struct cg_graph *graphs[SIDES]; /* BEFORE's is NULL for one profile */
 	size_t first_event, event_count;      /* of the rows; the first ranks them */
-	const bool *counted[SIDES];           /* by node: whose self cost counts; NULL for all */
+	struct cli *filters; /* optional: only the self costs of what cli_keeps count */
 	bool unranked;                        /* leave branches in any order */
 };
 
@@ -40,6 +40,8 @@ struct branches tree_roots(struct pool *pool, struct tree *tree, enum direction 
                            const cg_function *functions, size_t count);
 /* Any pool will do, as long as the branch's own still exists. */
 struct branches tree_expand(struct pool *pool, struct tree *tree, const struct branch *branch);
+/* Whether a self cost that counts is negative in the first event, so that no flame can be drawn. */
+bool tree_has_negatives(const struct tree *tree);
 void tree_rank(struct tree *tree, struct branch *items, size_t count);
 /* A name selects f'2 and f.cold with f, whose cost holds theirs. This drops them, and counts the
  * rest. */

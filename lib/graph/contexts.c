@@ -10,26 +10,31 @@
 #include "graph/flow.h"
 
 enum {
-	RESOLUTION = 1 << 14, /* a context under this fraction of the total joins the nearest one */
-	MOST_GUESSES = 1 << 18,
-	MOST_STEPS = 1 << 23,
-	TOLERANCE = 10000 /* the fit ends once this fraction of the total is unbalanced */
+	/* A context under this fraction of the total joins the nearest one. */
+	FIRST_RESOLUTION = 1 << 12,
+	LAST_RESOLUTION = 1 << 24,
+	REFINEMENT = 16,
+	DOUBT = 100, /* the resolution is refined while this fraction of the total may be misplaced */
+	TOLERANCE = 1000000, /* a fit need not balance this fraction of the total */
+	MOST_GUESSES = 1 << 16,
+	MOST_STEPS = 1 << 21
 };
 
 struct context {
-	cg_symbols running;
-	uint32_t rank; /* of its function: callers come first */
+	cg_facts facts;
 	cg_function function;
-	double pending, cost; /* a first guess */
+	double cost, pending; /* a first guess, and how much of that is yet to be followed */
+	double share;         /* of each call that it may make */
+	cg_cost surplus;      /* what arrives, less what its links carry */
 	bool queued;
 };
 
 struct splitter {
 	struct cg_flow *flow;
-	const struct cg_tangle *tangles;
-	double total;
-	uint32_t *ranks, *counts; /* by function: its place in order, and how many contexts it has */
-	uint32_t *firsts;         /* by function: its first context, once they are sorted */
+	const struct cg_tangles *tangles;
+	double total, resolution;
+	cg_facts *barred; /* by link: the fact that rules it out */
+	uint32_t *counts, *firsts; /* by function: its contexts, once they are sorted */
 	struct cg_table *found;
 	struct cg_array queue, guesses;
 	size_t guess_estimate;
@@ -37,65 +42,80 @@ struct splitter {
 	uint32_t count;
 };
 
-static bool is_reentry(const struct splitter *splitter, cg_function function)
+static const struct cg_tangle *tangle_of(const struct splitter *splitter, cg_function function)
 {
-	return splitter->flow->builder->traits[function] & CG_REENTRY;
+	return &splitter->tangles->functions[function];
 }
 
-/* Whether the call's cost is fitted. It is unless its callee is the same in all contexts. */
-static bool is_fitted(const struct splitter *splitter, const struct cg_link *link)
+/* Whether a call goes with some facts and not others, or leads to one that does. */
+static bool is_fitted(const struct splitter *splitter, uint32_t number)
 {
-	const struct cg_tangle *tangle = &splitter->tangles[link->ends[CG_CALLEES]];
+	const struct cg_link *link = cg_link_at(splitter->flow, number);
+	const struct cg_tangle *callee = tangle_of(splitter, link->ends[CG_CALLEES]);
 
-	return link->cost > 0 && (tangle->own | tangle->ahead) != 0;
+	return link->cost > 0 && (callee->own | callee->ahead | splitter->barred[number]) != 0;
 }
 
 /* A symbol that the caller does not watch for may be running or not. */
-static bool is_allowed(const struct splitter *splitter, cg_symbols running,
-                       const struct cg_link *link)
+static bool is_allowed(const struct splitter *splitter, cg_facts facts, uint32_t number)
 {
+	const struct cg_link *link = cg_link_at(splitter->flow, number);
 	const cg_function callee = link->ends[CG_CALLEES];
-	const cg_symbols own =
-		splitter->tangles[callee].own & splitter->tangles[link->ends[CG_CALLERS]].ahead;
+	const cg_facts own = tangle_of(splitter, callee)->own & tangle_of(splitter, link->ends[CG_CALLERS])->ahead;
 
-	return own == 0 || ((running & own) != 0) == is_reentry(splitter, callee);
+	return !(facts & splitter->barred[number]) &&
+	       (own == 0 || ((facts & own) != 0) == cg_is_marked(splitter->flow->builder, callee));
 }
 
-static cg_symbols running_in(const struct splitter *splitter, cg_function callee,
-                             cg_symbols running)
+/* What still matters once a call is made. */
+static cg_facts facts_after(const struct splitter *splitter, cg_facts facts, const struct cg_link *link)
 {
-	return (running | splitter->tangles[callee].own) & splitter->tangles[callee].ahead;
+	const struct cg_tangles *tangles = splitter->tangles;
+	const struct cg_tangle *callee = tangle_of(splitter, link->ends[CG_CALLEES]);
+
+	for (size_t i = 0; callee->ahead != 0 && i < tangles->call_count; i++)
+		if (cg_is_too_cheap(link, cg_link_at(splitter->flow, tangles->calls[i].link)))
+			facts |= tangles->calls[i].bit;
+	return (facts | callee->own) & callee->ahead;
+}
+
+/* A root's cost enters as if by a call. */
+static struct cg_link root_link(const struct splitter *splitter, cg_function function)
+{
+	return (struct cg_link){{CG_NONE, function}, .cost = splitter->flow->ending[CG_CALLERS][function]};
 }
 
 /* Finding contexts, by following cost down from the roots */
 
 static bool is_large(const struct splitter *splitter, double cost)
 {
-	return cost * RESOLUTION >= splitter->total;
+	return cost * splitter->resolution >= splitter->total;
 }
 
-static bool reach(struct splitter *splitter, cg_function function, cg_symbols running, double cost)
+static bool reach(struct splitter *splitter, cg_facts facts, const struct cg_link *link, double cost)
 {
-	const cg_symbols key[] = {running_in(splitter, function, running), function};
+	const cg_function function = link->ends[CG_CALLEES];
+	const cg_facts key[] = {facts_after(splitter, facts, link), function};
 	const struct cg_links links = cg_links_of(splitter->flow, CG_CALLEES, function);
 	const bool may_add = splitter->counts[function] == 0 ||
 	                     (is_large(splitter, cost) && splitter->guess_estimate < MOST_GUESSES);
 
-	if (splitter->tangles[function].ahead == 0)
+	if (tangle_of(splitter, function)->ahead == 0)
 		return true;
 
+	const uint32_t known = cg_table_count(splitter->found);
 	const uint32_t row =
 		may_add ? cg_table_add(splitter->found, key) : cg_table_find(splitter->found, key);
 	if (row == CG_NONE)
 		return !may_add;
 
 	struct context *context = cg_table_value(splitter->found, row);
-	const bool is_new = context->cost == 0;
+	const bool is_new = row == known;
 	if (is_new) {
-		*context = (struct context){key[0], splitter->ranks[function], function};
+		*context = (struct context){key[0], function};
 		splitter->counts[function]++;
 		for (const uint32_t *at = links.at; at < links.end; at++)
-			splitter->guess_estimate += is_fitted(splitter, cg_link_at(splitter->flow, *at));
+			splitter->guess_estimate += is_fitted(splitter, *at);
 	}
 	context->cost += cost;
 	context->pending += cost;
@@ -117,7 +137,7 @@ static double allowed_cost(const struct splitter *splitter, const struct context
 
 	for (struct cg_links links = cg_links_of(flow, CG_CALLEES, context->function);
 	     links.at < links.end; links.at++)
-		if (!is_allowed(splitter, context->running, cg_link_at(flow, *links.at)))
+		if (!is_allowed(splitter, context->facts, *links.at))
 			cost -= cg_link_at(flow, *links.at)->cost;
 	return (double)cost;
 }
@@ -131,9 +151,9 @@ static bool pass_down(struct splitter *splitter, struct context context)
 	     done && links.at < links.end; links.at++) {
 		const struct cg_link *link = cg_link_at(splitter->flow, *links.at);
 
-		if (is_fitted(splitter, link) && is_allowed(splitter, context.running, link))
-			done = reach(splitter, link->ends[CG_CALLEES], context.running,
-			             1 + context.pending * (double)link->cost / whole);
+		if (is_fitted(splitter, *links.at) && is_allowed(splitter, context.facts, *links.at))
+			done = reach(splitter, context.facts, link,
+			             context.pending * (double)link->cost / whole);
 	}
 	return done;
 }
@@ -143,14 +163,17 @@ static bool find_contexts(struct splitter *splitter)
 	const struct cg_flow *flow = splitter->flow;
 	bool done = true;
 
-	for (cg_function function = 0; done && function < flow->vertex_count; function++)
-		if (flow->ending[CG_CALLERS][function] > 0)
-			done = reach(splitter, function, 0, (double)flow->ending[CG_CALLERS][function]);
+	for (cg_function function = 0; done && function < flow->vertex_count; function++) {
+		const struct cg_link root = root_link(splitter, function);
+
+		if (root.cost > 0)
+			done = reach(splitter, 0, &root, (double)root.cost);
+	}
 	for (uint32_t i = 0; done && i < flow->links.count; i++) {
 		const struct cg_link *link = cg_link_at(flow, i);
 
-		if (link->cost > 0 && splitter->tangles[link->ends[CG_CALLERS]].ahead == 0)
-			done = reach(splitter, link->ends[CG_CALLEES], 0, (double)link->cost);
+		if (link->cost > 0 && tangle_of(splitter, link->ends[CG_CALLERS])->ahead == 0)
+			done = reach(splitter, 0, link, (double)link->cost);
 	}
 	for (size_t next = 0, steps = 0; done && next < splitter->queue.count && steps < MOST_STEPS;
 	     next++) {
@@ -171,9 +194,9 @@ static int compare_contexts(const void *a, const void *b)
 {
 	const struct context *x = a, *y = b;
 
-	if (x->rank != y->rank)
-		return x->rank < y->rank ? -1 : 1;
-	return (x->running > y->running) - (x->running < y->running);
+	if (x->function != y->function)
+		return x->function < y->function ? -1 : 1;
+	return (x->facts > y->facts) - (x->facts < y->facts);
 }
 
 /* This spoils the table, which is not searched again. */
@@ -183,6 +206,7 @@ static bool sort_contexts(struct splitter *splitter)
 	splitter->count = cg_table_count(splitter->found);
 	if (splitter->count > 0)
 		qsort(splitter->contexts, splitter->count, sizeof *splitter->contexts, compare_contexts);
+	splitter->flow->contexts.count = 0;
 	if (!cg_array_extend(&splitter->flow->contexts, splitter->count, sizeof(cg_function)))
 		return false;
 	for (uint32_t i = splitter->count; i-- > 0;) {
@@ -192,17 +216,18 @@ static bool sort_contexts(struct splitter *splitter)
 	return true;
 }
 
-/* The function's context that agrees with `running` on the symbols that matter most. */
-static uint32_t nearest(const struct splitter *splitter, cg_function function, cg_symbols running)
+/* The callee's context, from 1, that agrees on the facts that matter most; or 0. */
+static uint32_t nearest(const struct splitter *splitter, cg_facts facts, const struct cg_link *link)
 {
+	const cg_function function = link->ends[CG_CALLEES];
 	const struct context *contexts = splitter->contexts;
 	uint32_t low = splitter->firsts[function], high = low + splitter->counts[function];
 
 	if (low == high)
-		return CG_NONE;
-	running = running_in(splitter, function, running);
+		return 0;
+	facts = facts_after(splitter, facts, link);
 	while (high - low > 1) {
-		cg_symbols bit = contexts[low].running ^ contexts[high - 1].running;
+		cg_facts bit = contexts[low].facts ^ contexts[high - 1].facts;
 		uint32_t clear = low, set = high - 1;
 
 		while (bit & (bit - 1))
@@ -210,171 +235,123 @@ static uint32_t nearest(const struct splitter *splitter, cg_function function, c
 		while (set - clear > 1) {
 			const uint32_t middle = clear + (set - clear) / 2;
 
-			*(contexts[middle].running & bit ? &set : &clear) = middle;
+			*(contexts[middle].facts & bit ? &set : &clear) = middle;
 		}
-		*(running & bit ? &low : &high) = set;
+		*(facts & bit ? &low : &high) = set;
 	}
-	return low;
+	return low + 1;
 }
 
-/* Guesses. The columns are the links, and then for each function its root cost and its rest. */
+/* Guesses. A column is a link; or past those, a function's cost as a root or the rest of it. */
 
-static uint32_t column_of(const struct splitter *splitter, cg_function function,
-                          enum cg_direction direction)
+static bool guess(struct splitter *splitter, struct cg_guess guess)
 {
-	return (uint32_t)splitter->flow->links.count + CG_DIRECTIONS * function + direction;
-}
-
-static bool guess(struct splitter *splitter, uint32_t from, uint32_t to, uint32_t column,
-                  double weight)
-{
-	struct cg_guess *last = cg_array_push(&splitter->guesses, sizeof *last);
+	struct cg_guess *last = guess.total > 0 ? cg_array_push(&splitter->guesses, sizeof guess) : &guess;
 
 	if (last)
-		*last = (struct cg_guess){{from, to}, column, weight};
+		*last = guess;
 	return last != NULL;
 }
 
-static bool guess_calls(struct splitter *splitter, uint32_t number, const double *columns)
+static bool guess_call(struct splitter *splitter, uint32_t from, uint32_t number)
 {
-	const struct context *context = &splitter->contexts[number];
-	const uint32_t rest = column_of(splitter, context->function, CG_CALLEES);
-	const double share = context->cost / (1 + allowed_cost(splitter, context));
-	bool done = guess(splitter, number, CG_NONE, rest, share * columns[rest]);
+	const struct cg_link *link = cg_link_at(splitter->flow, number);
+	const struct context caller = from ? splitter->contexts[from - 1] : (struct context){.share = 1};
+	const uint32_t to = nearest(splitter, caller.facts, link);
+	const bool joined = to && splitter->contexts[to - 1].facts != facts_after(splitter, caller.facts, link);
 
-	for (struct cg_links links = cg_links_of(splitter->flow, CG_CALLEES, context->function);
-	     done && links.at < links.end; links.at++) {
-		const struct cg_link *link = cg_link_at(splitter->flow, *links.at);
+	return guess(splitter, (struct cg_guess){{from, to}, number, caller.share * (double)link->cost, (double)link->cost,
+	                                         joined || !is_allowed(splitter, caller.facts, number)});
+}
 
-		if (is_fitted(splitter, link) && is_allowed(splitter, context->running, link))
-			done =
-				guess(splitter, number, nearest(splitter, link->ends[CG_CALLEES], context->running),
-			          *links.at, share * columns[*links.at]);
-	}
+static bool guess_link(struct splitter *splitter, uint32_t number)
+{
+	const uint32_t *ends = cg_link_at(splitter->flow, number)->ends;
+	const uint32_t first = splitter->firsts[ends[CG_CALLERS]], end = first + splitter->counts[ends[CG_CALLERS]];
+	bool done = true, possible = false;
+
+	if (first == end)
+		return splitter->counts[ends[CG_CALLEES]] == 0 || guess_call(splitter, 0, number);
+	/* The call was made, so if no context may make it then the one that did was too small to keep. */
+	for (uint32_t i = first; !possible && i < end; i++)
+		possible = is_allowed(splitter, splitter->contexts[i].facts, number);
+	for (uint32_t i = first; done && i < end; i++)
+		if (!possible || is_allowed(splitter, splitter->contexts[i].facts, number))
+			done = guess_call(splitter, i + 1, number);
 	return done;
 }
 
-/* Also sets the columns. */
-static bool make_guesses(struct splitter *splitter, double *columns)
+static bool guess_function(struct splitter *splitter, cg_function function)
+{
+	const struct cg_flow *flow = splitter->flow;
+	const uint32_t column = (uint32_t)flow->links.count + 2 * function, first = splitter->firsts[function];
+	const struct cg_link root = root_link(splitter, function);
+	cg_cost rest = flow->through[function];
+	bool done = guess(splitter, (struct cg_guess){{0, nearest(splitter, 0, &root)}, column, 1, (double)root.cost});
+
+	for (struct cg_links links = cg_links_of(flow, CG_CALLEES, function); links.at < links.end; links.at++)
+		if (is_fitted(splitter, *links.at))
+			rest -= cg_link_at(flow, *links.at)->cost;
+	for (uint32_t i = first; done && i < first + splitter->counts[function]; i++)
+		done = guess(splitter, (struct cg_guess){{i + 1, 0}, column + 1, splitter->contexts[i].share, (double)rest});
+	return done;
+}
+
+static bool make_guesses(struct splitter *splitter)
 {
 	const struct cg_flow *flow = splitter->flow;
 	bool done = true;
 
-	for (cg_function function = 0; done && function < flow->vertex_count; function++) {
-		const uint32_t root = column_of(splitter, function, CG_CALLERS);
-
-		if (splitter->counts[function] == 0)
-			continue;
-		columns[root] = (double)flow->ending[CG_CALLERS][function];
-		columns[column_of(splitter, function, CG_CALLEES)] =
-			(double)flow->ending[CG_CALLEES][function];
-		done = guess(splitter, CG_NONE, nearest(splitter, function, 0), root, columns[root]);
-	}
-	for (uint32_t i = 0; done && i < flow->links.count; i++) {
-		const struct cg_link *link = cg_link_at(flow, i);
-		const cg_function caller = link->ends[CG_CALLERS], callee = link->ends[CG_CALLEES];
-
-		columns[is_fitted(splitter, link) ? i : column_of(splitter, caller, CG_CALLEES)] +=
-			(double)link->cost;
-		if (splitter->counts[caller] == 0 && splitter->counts[callee] > 0 && link->cost > 0)
-			done = guess(splitter, CG_NONE, nearest(splitter, callee, 0), i, columns[i]);
-	}
-	for (uint32_t i = 0; done && i < splitter->count; i++)
-		done = guess_calls(splitter, i, columns);
+	for (uint32_t i = 0; i < splitter->count; i++)
+		splitter->contexts[i].share = (1 + splitter->contexts[i].cost) / (1 + allowed_cost(splitter, &splitter->contexts[i]));
+	for (uint32_t i = 0; done && i < flow->links.count; i++)
+		if (is_fitted(splitter, i))
+			done = guess_link(splitter, i);
+	for (cg_function function = 0; done && function < flow->vertex_count; function++)
+		if (splitter->counts[function] > 0)
+			done = guess_function(splitter, function);
 	return done;
+}
+
+/* Choosing the resolution */
+
+static bool guess_afresh(struct splitter *splitter)
+{
+	cg_table_free(splitter->found);
+	splitter->found = cg_table_new(2 * sizeof(cg_facts), sizeof(struct context));
+	splitter->queue.count = splitter->guesses.count = splitter->guess_estimate = 0;
+	for (uint32_t i = 0; i < splitter->flow->contexts.count; i++)
+		splitter->counts[((cg_function *)splitter->flow->contexts.items)[i]] = 0;
+	return splitter->found && find_contexts(splitter) && sort_contexts(splitter) && make_guesses(splitter);
+}
+
+static bool is_good_enough(const struct splitter *splitter, double imbalance)
+{
+	const struct cg_guess *guesses = splitter->guesses.items;
+	double doubt = imbalance;
+
+	for (size_t i = 0; i < splitter->guesses.count; i++)
+		doubt += guesses[i].doubtful ? guesses[i].weight : 0;
+	return doubt * DOUBT <= splitter->total || splitter->resolution >= LAST_RESOLUTION ||
+	       splitter->guesses.count > MOST_GUESSES / 4;
+}
+
+static bool fit_contexts(struct splitter *splitter)
+{
+	for (splitter->resolution = FIRST_RESOLUTION; guess_afresh(splitter); splitter->resolution *= REFINEMENT) {
+		double imbalance = splitter->total / TOLERANCE;
+
+		if (!is_good_enough(splitter, 0))
+			continue;
+		if (!cg_fit(splitter->guesses.items, splitter->guesses.count, splitter->count, &imbalance))
+			return false;
+		if (is_good_enough(splitter, imbalance))
+			return true;
+	}
+	return false;
 }
 
 /* From guesses to links */
-
-static bool add_link(struct cg_flow *flow, struct cg_link link)
-{
-	struct cg_link *last = link.cost > 0 ? cg_array_push(&flow->links, sizeof link) : &link;
-
-	if (last)
-		*last = link;
-	return last != NULL;
-}
-
-/* Moves the guess's share of a link's cost to a new link. `left` is the weight yet to come. */
-static bool carve(const struct splitter *splitter, const struct cg_guess *guess, double left,
-                  cg_cost *surplus)
-{
-	struct cg_link *whole = cg_link_at(splitter->flow, guess->column), link = *whole;
-	const cg_cost share =
-		guess->weight < left ? (cg_cost)((double)link.cost * (guess->weight / left)) : link.cost;
-
-	link.cost = share < link.cost ? share : link.cost;
-	link.certain &= splitter->counts[link.ends[CG_CALLERS]] <= 1;
-	whole->cost -= link.cost;
-	whole->certain = false;
-	for (size_t end = 0; end < CG_DIRECTIONS; end++) {
-		if (guess->ends[end] == CG_NONE)
-			continue;
-		link.ends[end] = splitter->flow->vertex_count + guess->ends[end];
-		surplus[guess->ends[end]] += end == CG_CALLEES ? link.cost : -link.cost;
-	}
-	return add_link(splitter->flow, link);
-}
-
-/* Whatever a context does not pass on goes to its function, which also makes up what it lacks. */
-static bool link_to_function(const struct splitter *splitter, uint32_t number, cg_cost surplus)
-{
-	const cg_function function = splitter->contexts[number].function;
-	struct cg_link link = {
-		{function, function}, CG_NONE, splitter->counts[function] == 1, cg_magnitude(surplus)};
-
-	link.ends[surplus > 0 ? CG_CALLERS : CG_CALLEES] = splitter->flow->vertex_count + number;
-	return add_link(splitter->flow, link);
-}
-
-static bool make_links(const struct splitter *splitter)
-{
-	const struct cg_guess *guesses = splitter->guesses.items;
-	const size_t link_count = splitter->flow->links.count;
-	double *columns = cg_allocate(link_count, sizeof *columns);
-	double *left = cg_allocate(splitter->guesses.count, sizeof *left);
-	cg_cost *surplus = cg_allocate(splitter->count, sizeof *surplus);
-	bool done = columns && left && surplus;
-
-	for (size_t i = splitter->guesses.count; done && i-- > 0;)
-		if (guesses[i].column < link_count)
-			left[i] = columns[guesses[i].column] += guesses[i].weight;
-	for (size_t i = 0; done && i < splitter->guesses.count; i++)
-		if (guesses[i].column < link_count)
-			done = carve(splitter, &guesses[i], left[i], surplus);
-	for (uint32_t i = 0; done && i < splitter->count; i++)
-		done = link_to_function(splitter, i, surplus[i]);
-	free(columns);
-	free(left);
-	free(surplus);
-	return done;
-}
-
-static bool fit_links(struct splitter *splitter)
-{
-	const uint32_t column_count = column_of(splitter, splitter->flow->vertex_count, 0);
-	double *columns = cg_allocate(column_count, sizeof *columns);
-	const bool done =
-		columns && make_guesses(splitter, columns) &&
-		cg_fit(&(struct cg_fit){splitter->guesses.items, (uint32_t)splitter->guesses.count,
-	                            splitter->count, column_count, columns,
-	                            splitter->flow->contexts.items, splitter->total / TOLERANCE});
-
-	free(columns);
-	return done && make_links(splitter);
-}
-
-static bool rank_functions(const struct splitter *splitter)
-{
-	const uint32_t count = splitter->flow->vertex_count;
-	uint32_t *order = cg_flow_order(splitter->flow);
-	const bool done = order != NULL;
-
-	for (uint32_t i = 0; done && i < count; i++)
-		splitter->ranks[order[i]] = count - i;
-	free(order);
-	return done;
-}
 
 static bool add_vertices(struct cg_flow *flow, uint32_t count)
 {
@@ -392,27 +369,100 @@ static bool add_vertices(struct cg_flow *flow, uint32_t count)
 	return cg_bucket(&flow->contexts_of, functions, flow->contexts.items, count);
 }
 
-bool cg_add_contexts(struct cg_flow *flow, const struct cg_tangle *tangles)
+/* The contexts, from 1, follow the functions. */
+static uint32_t vertex_of(const struct splitter *splitter, uint32_t context)
+{
+	return splitter->flow->builder->profile->function_count + context - 1;
+}
+
+static void move_root(const struct splitter *splitter, uint32_t context)
+{
+	cg_cost *roots = splitter->flow->ending[CG_CALLERS];
+	const cg_function function = splitter->contexts[context - 1].function;
+
+	splitter->contexts[context - 1].surplus += roots[function];
+	roots[vertex_of(splitter, context)] = roots[function];
+	roots[function] = 0;
+}
+
+static bool add_link(struct cg_flow *flow, struct cg_link link)
+{
+	struct cg_link *last = link.cost > 0 ? cg_array_push(&flow->links, sizeof link) : &link;
+
+	if (last)
+		*last = link;
+	return last != NULL;
+}
+
+/* Moves the guess's share of a link's cost to a new link. The last one takes all that is left. */
+static bool carve(const struct splitter *splitter, const struct cg_guess *guess, bool is_last)
+{
+	struct cg_link *whole = cg_link_at(splitter->flow, guess->column), link = *whole;
+	const cg_cost share = (cg_cost)(guess->weight + 0.5);
+
+	link.cost = is_last || share > link.cost ? link.cost : share;
+	link.certain &= splitter->counts[link.ends[CG_CALLERS]] <= 1;
+	whole->cost -= link.cost;
+	whole->certain = false;
+	for (size_t end = 0; end < CG_DIRECTIONS; end++) {
+		if (guess->ends[end] == 0)
+			continue;
+		link.ends[end] = vertex_of(splitter, guess->ends[end]);
+		splitter->contexts[guess->ends[end] - 1].surplus += end == CG_CALLEES ? link.cost : -link.cost;
+	}
+	return add_link(splitter->flow, link);
+}
+
+/* Whatever a context does not pass on goes to its function, which also makes up what it lacks. */
+static bool link_to_function(const struct splitter *splitter, uint32_t number)
+{
+	const struct context *context = &splitter->contexts[number];
+	struct cg_link link = {{context->function, context->function}, CG_NONE,
+	                       splitter->counts[context->function] == 1, cg_magnitude(context->surplus)};
+
+	link.ends[context->surplus > 0 ? CG_CALLERS : CG_CALLEES] = vertex_of(splitter, number + 1);
+	return add_link(splitter->flow, link);
+}
+
+static bool make_links(struct splitter *splitter)
+{
+	struct cg_guess *guesses = splitter->guesses.items;
+	const size_t count = splitter->guesses.count, link_count = splitter->flow->links.count;
+	bool done = add_vertices(splitter->flow, splitter->count);
+
+	for (size_t i = 0; done && i < count; i++) {
+		if (guesses[i].column < link_count)
+			done = carve(splitter, &guesses[i], i + 1 == count || guesses[i + 1].column != guesses[i].column);
+		else if (guesses[i].ends[CG_CALLEES] != 0)
+			move_root(splitter, guesses[i].ends[CG_CALLEES]);
+	}
+	for (uint32_t i = 0; done && i < splitter->count; i++)
+		done = link_to_function(splitter, i);
+	return done;
+}
+
+bool cg_add_contexts(struct cg_flow *flow, const struct cg_tangles *tangles)
 {
 	const uint32_t count = flow->vertex_count;
 	struct splitter splitter = {
 		.flow = flow,
 		.tangles = tangles,
 		.total = (double)flow->builder->share_bases[flow->event],
-		.ranks = cg_allocate(count, sizeof *splitter.ranks),
+		.barred = cg_allocate(flow->links.count, sizeof *splitter.barred),
 		.counts = cg_allocate(count, sizeof *splitter.counts),
 		.firsts = cg_allocate(count, sizeof *splitter.firsts),
-		.found = cg_table_new(2 * sizeof(cg_symbols), sizeof(struct context)),
 	};
-	const bool done = splitter.ranks && splitter.counts && splitter.firsts && splitter.found &&
-	                  rank_functions(&splitter) && find_contexts(&splitter) &&
-	                  sort_contexts(&splitter) && fit_links(&splitter);
 
-	free(splitter.ranks);
+	for (size_t i = 0; splitter.barred && i < tangles->call_count; i++)
+		splitter.barred[tangles->calls[i].link] = tangles->calls[i].bit;
+
+	const bool done = splitter.barred && splitter.counts && splitter.firsts && fit_contexts(&splitter) && make_links(&splitter);
+
+	free(splitter.barred);
 	free(splitter.counts);
 	free(splitter.firsts);
 	cg_table_free(splitter.found);
 	cg_array_free(&splitter.queue);
 	cg_array_free(&splitter.guesses);
-	return done && add_vertices(flow, splitter.count) && cg_flow_index(flow);
+	return done && cg_flow_index(flow);
 }

@@ -1,119 +1,190 @@
 /*
- * Iterative proportional fitting. A sweep down scales what leaves each context to what arrives, and
- * a sweep up does the reverse. After each function, the columns that it touched get their sums
- * back. The weights only steer an estimate: no count is ever summed in floating point.
+ * Fits guesses by Newton's method. Each context gets a pull, and each guess grows by the pull at
+ * its end less that at its start, relative to the others in its column. The pulls that would
+ * balance all contexts solve a linear system, by conjugate gradients. No weight may pass 0, so this
+ * takes some rounds. The weights only steer an estimate: no count is summed in floating point.
  */
 #include <stdlib.h>
 
 #include "graph/flow.h"
 
-enum { MOST_ROUNDS = 500, MOST_STEPS = 1 << 23 };
-
-struct fitter {
-	const struct cg_fit *fit;
-	struct cg_buckets leaving[CG_DIRECTIONS]; /* guesses, by context */
-	double *sums;                             /* by column, and 0 between uses */
+enum {
+	MOST_ROUNDS = 40,
+	MOST_ITERATIONS = 100, /* in a round; they end sooner once the squared imbalance is... */
+	REDUCTION = 1000,      /* ...this many times smaller */
+	LARGEST_STEP = 4,      /* as a factor, either way */
+	MOST_STEPS = 1 << 24
 };
 
-static double sum_of(const struct fitter *fitter, enum cg_direction direction, uint32_t context)
+/* Damping keeps a context that cannot be balanced from dragging the others about. */
+static const double LEAST_DAMPING = 1e-5, DAMPING_BY_IMBALANCE = 0.3;
+/* A fit ends once less than a unit is out of balance, or once some rounds have gained little. */
+static const double BALANCED = 0.5, LITTLE_GAIN = 0.9;
+enum { PATIENCE = 4 };
+
+/* Each is by context, after one for all the vertices that are no context. */
+enum { IMBALANCE, DAMPING, DIAGONAL, PULL, SEARCH, RESPONSE, VECTORS };
+
+struct fitter {
+	struct cg_guess *guesses, *end;
+	size_t size;
+	double *vectors[VECTORS];
+	int64_t steps;
+};
+
+static struct cg_guess *column_end(const struct fitter *fitter, struct cg_guess *first)
 {
-	const struct cg_buckets *leaving = &fitter->leaving[direction];
+	struct cg_guess *end = first;
+
+	while (end < fitter->end && end->column == first->column)
+		end++;
+	return end;
+}
+
+static void add_flow(double *vector, const struct cg_guess *guess, double flow)
+{
+	vector[guess->ends[CG_CALLEES]] += flow;
+	vector[guess->ends[CG_CALLERS]] -= flow;
+}
+
+static double pull_on(const double *pulls, const struct cg_guess *guess)
+{
+	return pulls[guess->ends[CG_CALLEES]] - pulls[guess->ends[CG_CALLERS]];
+}
+
+static double mean_pull(const double *pulls, const struct cg_guess *first, const struct cg_guess *end)
+{
 	double sum = 0;
 
-	for (uint32_t at = leaving->first[context]; at < leaving->first[context + 1]; at++)
-		sum += fitter->fit->guesses[leaving->items[at]].weight;
+	for (const struct cg_guess *guess = first; guess < end; guess++)
+		sum += guess->weight * pull_on(pulls, guess);
+	return sum / first->total;
+}
+
+static void scale_column(struct cg_guess *first, const struct cg_guess *end)
+{
+	double sum = 0;
+
+	for (const struct cg_guess *guess = first; guess < end; guess++)
+		sum += guess->weight;
+	for (struct cg_guess *guess = first; guess < end; guess++)
+		guess->weight *= guess->total / sum;
+}
+
+/* Gives each column its total, and returns how far the contexts then are from balance. */
+static double measure(const struct fitter *fitter)
+{
+	double *const *vectors = fitter->vectors, sum = 0;
+
+	memset(vectors[0], 0, VECTORS * fitter->size * sizeof sum);
+	for (struct cg_guess *guess = fitter->guesses, *end; guess < fitter->end;) {
+		scale_column(guess, end = column_end(fitter, guess));
+		for (; guess < end; guess++) {
+			add_flow(vectors[IMBALANCE], guess, -guess->weight);
+			for (size_t side = 0; side < CG_DIRECTIONS; side++)
+				vectors[DIAGONAL][guess->ends[side]] += guess->weight * __builtin_fabs(1 - guess->weight / guess->total);
+		}
+	}
+	vectors[IMBALANCE][0] = 0;
+	for (size_t i = 0; i < fitter->size; i++) {
+		sum += __builtin_fabs(vectors[IMBALANCE][i]);
+		vectors[DAMPING][i] = LEAST_DAMPING * (1 + vectors[DIAGONAL][i]) + DAMPING_BY_IMBALANCE * __builtin_fabs(vectors[IMBALANCE][i]);
+		vectors[DIAGONAL][i] += vectors[DAMPING][i];
+	}
 	return sum;
 }
 
-/* Returns how far the context was from balance. */
-static double scale_context(const struct fitter *fitter, enum cg_direction direction,
-                            uint32_t context)
+/* Sets how much more would arrive at each context than leave it, if SEARCH were the pulls. */
+static double respond(struct fitter *fitter)
 {
-	/* So small a cost counts for nothing, and keeps each weight able to grow again. */
-	const double trace = 1e-6;
-	const struct cg_buckets *leaving = &fitter->leaving[direction];
-	const double arriving = sum_of(fitter, cg_opposite(direction), context);
-	const double going = sum_of(fitter, direction, context);
-	const double factor = (arriving + trace) / (going + trace);
+	const double *search = fitter->vectors[SEARCH];
+	double *response = fitter->vectors[RESPONSE], product = 0;
 
-	for (uint32_t at = leaving->first[context]; at < leaving->first[context + 1]; at++) {
-		struct cg_guess *guess = &fitter->fit->guesses[leaving->items[at]];
+	for (size_t i = 0; i < fitter->size; i++)
+		response[i] = fitter->vectors[DAMPING][i] * search[i];
+	for (struct cg_guess *guess = fitter->guesses; guess < fitter->end;) {
+		const struct cg_guess *end = column_end(fitter, guess);
+		const double mean = mean_pull(search, guess, end);
 
-		guess->weight = guess->weight * factor + trace;
-		fitter->sums[guess->column] += guess->weight;
+		for (; guess < end; guess++)
+			add_flow(response, guess, guess->weight * (pull_on(search, guess) - mean));
 	}
-	return arriving > going ? arriving - going : going - arriving;
+	response[0] = 0;
+	for (size_t i = 0; i < fitter->size; i++)
+		product += search[i] * response[i];
+	fitter->steps -= fitter->end - fitter->guesses;
+	return product;
 }
 
-/* Takes the contexts of one function. */
-static double scale_function(const struct fitter *fitter, enum cg_direction direction,
-                             uint32_t first, uint32_t end)
+static double size_of_imbalance(const struct fitter *fitter)
 {
-	const struct cg_buckets *leaving = &fitter->leaving[direction];
-	double imbalance = 0;
+	double sum = 0;
 
-	for (uint32_t context = first; context < end; context++)
-		imbalance += scale_context(fitter, direction, context);
-	for (uint32_t at = leaving->first[first]; at < leaving->first[end]; at++) {
-		struct cg_guess *guess = &fitter->fit->guesses[leaving->items[at]];
+	for (size_t i = 0; i < fitter->size; i++)
+		sum += fitter->vectors[IMBALANCE][i] * fitter->vectors[IMBALANCE][i] / fitter->vectors[DIAGONAL][i];
+	return sum;
+}
 
-		guess->weight *= fitter->fit->columns[guess->column] / fitter->sums[guess->column];
+static void find_pulls(struct fitter *fitter)
+{
+	double *const *vectors = fitter->vectors;
+	const double enough = size_of_imbalance(fitter) / REDUCTION;
+	double size = size_of_imbalance(fitter), last = size;
+
+	for (size_t iteration = 0; iteration < MOST_ITERATIONS && size > enough; iteration++) {
+		for (size_t i = 0; i < fitter->size; i++)
+			vectors[SEARCH][i] = vectors[IMBALANCE][i] / vectors[DIAGONAL][i] + size / last * vectors[SEARCH][i];
+
+		const double step = size / respond(fitter);
+		for (size_t i = 0; i < fitter->size; i++) {
+			vectors[PULL][i] += step * vectors[SEARCH][i];
+			vectors[IMBALANCE][i] -= step * vectors[RESPONSE][i];
+		}
+		last = size;
+		size = size_of_imbalance(fitter);
 	}
-	for (uint32_t at = leaving->first[first]; at < leaving->first[end]; at++)
-		fitter->sums[fitter->fit->guesses[leaving->items[at]].column] = 0;
+}
+
+static void apply_pulls(const struct fitter *fitter)
+{
+	const double *pulls = fitter->vectors[PULL];
+
+	for (struct cg_guess *guess = fitter->guesses; guess < fitter->end;) {
+		const struct cg_guess *end = column_end(fitter, guess);
+		const double mean = mean_pull(pulls, guess, end);
+
+		for (; guess < end; guess++) {
+			const double factor = 1 + pull_on(pulls, guess) - mean;
+
+			guess->weight *= factor > LARGEST_STEP ? LARGEST_STEP : factor * LARGEST_STEP > 1 ? factor : 1.0 / LARGEST_STEP;
+		}
+	}
+}
+
+static double iterate(struct fitter *fitter, double tolerance)
+{
+	double imbalance = measure(fitter), best = imbalance;
+
+	for (size_t round = 0, idle = 0; imbalance > tolerance + BALANCED && round < MOST_ROUNDS && idle < PATIENCE && fitter->steps > 0; round++) {
+		find_pulls(fitter);
+		apply_pulls(fitter);
+		imbalance = measure(fitter);
+		idle = imbalance < LITTLE_GAIN * best ? 0 : idle + 1;
+		best = idle == 0 ? imbalance : best;
+	}
 	return imbalance;
 }
 
-static double sweep_down(const struct fitter *fitter)
+bool cg_fit(struct cg_guess *guesses, size_t count, uint32_t context_count, double *imbalance)
 {
-	const struct cg_fit *fit = fitter->fit;
-	double imbalance = 0;
+	struct fitter fitter = {guesses, count ? guesses + count : guesses, (size_t)context_count + 1, .steps = MOST_STEPS};
+	double *room = cg_allocate(VECTORS * fitter.size, sizeof *room);
 
-	for (uint32_t first = 0, end = 0; first < fit->context_count; first = end) {
-		while (end < fit->context_count && fit->functions[end] == fit->functions[first])
-			end++;
-		imbalance += scale_function(fitter, CG_CALLEES, first, end);
-	}
-	return imbalance;
-}
-
-static void sweep_up(const struct fitter *fitter)
-{
-	const struct cg_fit *fit = fitter->fit;
-
-	for (uint32_t end = fit->context_count, first = end; end > 0; end = first) {
-		while (first > 0 && fit->functions[first - 1] == fit->functions[end - 1])
-			first--;
-		scale_function(fitter, CG_CALLERS, first, end);
-	}
-}
-
-static bool index_guesses(struct fitter *fitter)
-{
-	const struct cg_fit *fit = fitter->fit;
-	uint32_t *keys = cg_allocate(fit->guess_count, sizeof *keys);
-	bool done = keys != NULL;
-
-	for (enum cg_direction direction = 0; done && direction <= CG_CALLEES; direction++) {
-		for (uint32_t i = 0; i < fit->guess_count; i++)
-			keys[i] = fit->guesses[i].ends[cg_opposite(direction)];
-		done = cg_bucket(&fitter->leaving[direction], fit->context_count, keys, fit->guess_count);
-	}
-	free(keys);
-	return done;
-}
-
-bool cg_fit(const struct cg_fit *fit)
-{
-	struct fitter fitter = {fit, .sums = cg_allocate(fit->column_count, sizeof *fitter.sums)};
-	const bool done = fitter.sums && index_guesses(&fitter);
-
-	for (size_t round = 1; done && sweep_down(&fitter) > fit->tolerance && round < MOST_ROUNDS &&
-	                       round * fit->guess_count < MOST_STEPS;
-	     round++)
-		sweep_up(&fitter);
-	cg_buckets_free(&fitter.leaving[CG_CALLERS]);
-	cg_buckets_free(&fitter.leaving[CG_CALLEES]);
-	free(fitter.sums);
-	return done;
+	if (!room)
+		return false;
+	for (size_t i = 0; i < VECTORS; i++)
+		fitter.vectors[i] = room + i * fitter.size;
+	*imbalance = iterate(&fitter, *imbalance);
+	free(room);
+	return true;
 }

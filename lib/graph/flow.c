@@ -209,16 +209,12 @@ static bool copy_costs(struct cg_flow *flow)
 
 static bool untangle(struct cg_flow *flow)
 {
-	struct cg_tangle *tangles = NULL;
-	const cg_cost total = flow->builder->share_bases[flow->event];
+	struct cg_tangles tangles = {0};
 
-	if (!flow->builder->marked || flow->has_negatives)
-		return true;
-
-	/* A deep recursion dwarfs the cost that enters it, which would make the fit slow. */
-	const bool done = cg_drain_loops(flow, total) && cg_find_tangles(flow, &tangles) &&
-	                  (!tangles || cg_add_contexts(flow, tangles));
-	free(tangles);
+	/* A deep recursion dwarfs the cost that enters it, and would be slow to follow. */
+	const bool done = cg_drain_loops(flow, flow->builder->share_bases[flow->event]) &&
+	                  cg_find_tangles(flow, &tangles) && (!tangles.functions || cg_add_contexts(flow, &tangles));
+	free(tangles.functions);
 	return done;
 }
 
@@ -227,6 +223,6 @@ bool cg_flow_init(struct cg_flow *flow, const struct cg_builder *builder, size_t
 {
 	*flow = (struct cg_flow){builder, event, .vertex_count = builder->profile->function_count};
 	return copy_costs(flow) && cg_flow_index(flow) && cg_balance(flow) &&
-	       (builder->graph.stacks_known || (untangle(flow) && cg_drain_loops(flow, 0))) &&
+	       (builder->graph.stacks_known || ((flow->has_negatives || untangle(flow)) && cg_drain_loops(flow, 0))) &&
 	       (!counted || keep_counted(flow, counted));
 }

@@ -121,41 +121,53 @@ bool cg_drain_loops(struct cg_flow *flow, cg_cost least);
 
 /* tangles.c */
 
-/* Symbols that are watched, a bit for each. The higher the bit, the more it matters. */
-typedef cg_unsigned cg_symbols;
+/*
+ * What is watched for on a path, a bit for each: that a symbol is running, or that a call was too
+ * cheap to hold one that was made once. The higher the bit, the more it matters.
+ */
+typedef cg_unsigned cg_facts;
 
-/* By function. */
-struct cg_tangle {
-	cg_symbols own;   /* the bit of its symbol, if that is watched */
-	cg_symbols ahead; /* those that it is likely to lead to */
+enum { CG_MOST_FACTS = 128 };
+
+struct cg_tangles {
+	struct cg_tangle {
+		cg_facts own;   /* the bit of its symbol, if that is watched */
+		cg_facts ahead; /* the bits of what it is likely to lead to */
+	} *functions;       /* NULL if nothing needs watching */
+	struct cg_single_call {
+		uint32_t link;
+		cg_facts bit;
+	} calls[CG_MOST_FACTS];
+	size_t call_count;
 };
 
-/* Leaves *tangles NULL if no symbol needs watching. */
-bool cg_find_tangles(const struct cg_flow *flow, struct cg_tangle **tangles);
+/* It allows for costs that were rounded. */
+static inline bool cg_is_too_cheap(const struct cg_link *link, const struct cg_link *single_call)
+{
+	return link->cost < single_call->cost - single_call->cost / 64;
+}
+
+/* `tangles` starts as zeros. The caller frees its functions. */
+bool cg_find_tangles(const struct cg_flow *flow, struct cg_tangles *tangles);
 
 /* contexts.c */
 
-bool cg_add_contexts(struct cg_flow *flow, const struct cg_tangle *tangles);
+bool cg_add_contexts(struct cg_flow *flow, const struct cg_tangles *tangles);
 
 /* fit.c */
 
-/* A guess at the part of a known cost, its column, that goes from one context to another. */
+/* A guess at the part of a known total that goes from one context to another. */
 struct cg_guess {
-	uint32_t ends[CG_DIRECTIONS]; /* CG_NONE for a vertex that is no context */
-	uint32_t column;
-	double weight;
+	uint32_t ends[CG_DIRECTIONS]; /* contexts, from 1; 0 for any other vertex */
+	uint32_t column;              /* the guesses that share a total lie together, and share this */
+	double weight, total;         /* both over 0 */
+	bool doubtful; /* its context was joined to another; the fit does not mind */
 };
 
-struct cg_fit {
-	struct cg_guess *guesses;
-	uint32_t guess_count, context_count, column_count;
-	const double *columns;
-	/* Contexts are grouped by function, and callers come first. */
-	const cg_function *functions;
-	double tolerance;
-};
-
-/* Scales the weights until they sum to their columns, and leave each context as they arrive. */
-bool cg_fit(const struct cg_fit *fit);
+/*
+ * Scales the weights to sum to their totals, and until as much leaves each context as arrives.
+ * `imbalance` says how far from that they may stay, in all, and is set to how far they do.
+ */
+bool cg_fit(struct cg_guess *guesses, size_t count, uint32_t context_count, double *imbalance);
 
 #endif

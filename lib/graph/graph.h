@@ -69,6 +69,11 @@ struct cg_builder {
 	struct cg_array cycles, cycle_self, cycle_inclusive;
 };
 
+static inline bool cg_is_marked(const struct cg_builder *builder, cg_function function)
+{
+	return builder->traits[function] & CG_REENTRY;
+}
+
 static inline bool cg_is_shown(const struct cg_builder *builder, struct cg_arc arc)
 {
 	return builder->node_of[arc.caller] != CG_NONE && builder->node_of[arc.callee] != CG_NONE;

@@ -35,7 +35,7 @@ static bool may_drain(const struct drain *drain, const struct cg_link *link)
 
 	return link->cost > drain->least && drain->states[callee] != DONE &&
 	       (!flow->builder->marked ||
-	        flow->builder->traits[cg_function_at(flow, callee)] & CG_REENTRY ||
+	        cg_is_marked(flow->builder, cg_function_at(flow, callee)) ||
 	        link->arc == CG_NONE);
 }
 
