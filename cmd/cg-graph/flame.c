@@ -35,7 +35,7 @@ static const char style[] =
 	".note{font:12px Helvetica,Arial,sans-serif;fill:#5b6270}\n"
 	"#frames g{cursor:pointer}#frames text{pointer-events:none}\n"
 	"#frames .gone rect{stroke:#1b57a6;stroke-dasharray:3 2}#frames .edited "
-    "text{font-weight:bold}\n"
+	"text{font-weight:bold}\n"
 	"#frames .edited rect{stroke:#1d1d1f;stroke-width:1.5}\n"
 	"#frames g:hover rect{stroke:#1d1d1f}\n"
 	"#frames .above{opacity:.55}#frames .hidden{display:none}#frames .match rect{fill:#d98cf5}\n"

@@ -241,28 +241,10 @@ static void start(struct walk *walk)
 	add_children(walk, add_frame(walk, CG_NONE, all), level);
 }
 
-/* Whose self cost counts, or NULL for all. */
-static const bool *count_nodes(const struct walk *walk, const struct sheet *sheet)
-{
-	struct cli *cli = sheet->cli;
-	const bool filtered = cli_has_selects(cli) || cli_has_excludes(cli);
-	bool *counted = pool_allocate(walk->request->pool, sheet->graph->node_count, sizeof *counted);
-
-	for (uint32_t node = 0; node < sheet->graph->node_count; node++) {
-		counted[node] = !filtered || cli_keeps(cli, identity_of(sheet, node));
-		if (counted[node] && *self_of(sheet, node) < 0 &&
-		    !(walk->for_folding && walk->frames.exact))
-			cli_fail_at(CG_ERROR_UNSUPPORTED, NULL, 0,
-			            "negative costs cannot be %s; --dot and --json show them",
-			            walk->for_folding ? "split into stacks" : "drawn as flames");
-	}
-	return filtered ? counted : NULL;
-}
-
 struct frames build_frames(const struct request *request, bool for_folding)
 {
 	const struct cg_profile *profile = request->sheets[AFTER].graph->profile;
-	struct tree_request tree = {.event_count = 1, .unranked = true};
+	struct tree_request tree = {.event_count = 1, .filters = request->cli, .unranked = true};
 	struct walk walk = {
 		.request = request,
 		.frames.exact = true,
@@ -271,15 +253,17 @@ struct frames build_frames(const struct request *request, bool for_folding)
 		.labels = pool_allocate(request->pool, cg_function_count(profile->names), sizeof(cg_name)),
 	};
 
-	for (size_t side = request->first_side; side < SIDES; side++)
-		walk.frames.exact &= request->sheets[side].graph->stacks_known;
 	for (size_t side = request->first_side; side < SIDES; side++) {
 		tree.graphs[side] = request->sheets[side].graph;
-		tree.counted[side] = count_nodes(&walk, &request->sheets[side]);
+		walk.frames.exact &= tree.graphs[side]->stacks_known;
 	}
-	cli_check_patterns(request->cli);
 	walk.other_calls = add_label(&walk, OTHER_CALLS);
 	walk.tree = tree_new(request->pool, &tree);
+	cli_check_patterns(request->cli);
+	if (tree_has_negatives(walk.tree) && !(for_folding && walk.frames.exact))
+		cli_fail_at(CG_ERROR_UNSUPPORTED, NULL, 0,
+		            "negative costs cannot be %s; --dot and --json show them",
+		            for_folding ? "split into stacks" : "drawn as flames");
 	start(&walk);
 	walk_levels(&walk);
 	free(walk.levels);

@@ -12,6 +12,7 @@ struct tree {
 	uint32_t *place_of;       /* by shown function: where AFTER's branch is, if it has one */
 	struct pool *pool;
 	const cg_cost *zeros;
+	bool has_negatives;
 };
 
 static void release_tree(void *tree)
@@ -24,6 +25,25 @@ static void release_branches(void *branches)
 	cg_branches_free(branches);
 }
 
+static struct cg_tree *grow_side(struct tree *tree, const struct cg_graph *graph)
+{
+	const struct tree_request *request = &tree->request;
+	struct cli *cli = request->filters;
+	const bool filtered = cli && (cli_has_selects(cli) || cli_has_excludes(cli));
+	bool *counted = filtered ? pool_allocate(tree->pool, graph->node_count, sizeof *counted) : NULL;
+	const struct cg_tree_options options = {request->first_event, request->event_count, counted};
+
+	for (uint32_t node = 0; node < graph->node_count; node++) {
+		if (filtered)
+			counted[node] =
+				cli_keeps(cli, cg_function_identity(tree->names, graph->nodes[node].function));
+		if (!filtered || counted[node])
+			tree->has_negatives |=
+				graph->self[node * graph->profile->event_count + request->first_event] < 0;
+	}
+	return pool_own(tree->pool, cg_tree_new(graph, &options), release_tree);
+}
+
 struct tree *tree_new(struct pool *pool, const struct tree_request *request)
 {
 	struct tree *tree = pool_allocate(pool, 1, sizeof *tree);
@@ -34,15 +54,14 @@ struct tree *tree_new(struct pool *pool, const struct tree_request *request)
 	tree->zeros = pool_allocate(pool, request->event_count, sizeof *tree->zeros);
 	if (request->graphs[BEFORE])
 		tree->place_of = pool_allocate(pool, tree->function_count, sizeof *tree->place_of);
-	for (size_t side = 0; side < SIDES; side++) {
-		const struct cg_tree_options options = {request->first_event, request->event_count,
-		                                        request->counted[side]};
-
-		if (request->graphs[side])
-			tree->sides[side] =
-				pool_own(pool, cg_tree_new(request->graphs[side], &options), release_tree);
-	}
+	for (size_t side = 0; side < SIDES; side++)
+		tree->sides[side] = request->graphs[side] ? grow_side(tree, request->graphs[side]) : NULL;
 	return tree;
+}
+
+bool tree_has_negatives(const struct tree *tree)
+{
+	return tree->has_negatives;
 }
 
 /* Ranking */

@@ -11,7 +11,7 @@ struct tree_request {
 	const struct cg_graph *graphs[SIDES]; /* BEFORE's is NULL for one profile */
 	size_t first_event, event_count;      /* of the rows; the first ranks them */
 	struct cli *filters; /* optional: only the self costs of what cli_keeps count */
-	bool unranked;                        /* leave branches in any order */
+	bool unranked;       /* leave branches in any order */
 };
 
 struct branch {

@@ -33,7 +33,7 @@ struct splitter {
 	struct cg_flow *flow;
 	const struct cg_tangles *tangles;
 	double total, resolution;
-	cg_facts *barred; /* by link: the fact that rules it out */
+	cg_facts *barred;          /* by link: the fact that rules it out */
 	uint32_t *counts, *firsts; /* by function: its contexts, once they are sorted */
 	struct cg_table *found;
 	struct cg_array queue, guesses;
@@ -61,14 +61,16 @@ static bool is_allowed(const struct splitter *splitter, cg_facts facts, uint32_t
 {
 	const struct cg_link *link = cg_link_at(splitter->flow, number);
 	const cg_function callee = link->ends[CG_CALLEES];
-	const cg_facts own = tangle_of(splitter, callee)->own & tangle_of(splitter, link->ends[CG_CALLERS])->ahead;
+	const cg_facts own =
+		tangle_of(splitter, callee)->own & tangle_of(splitter, link->ends[CG_CALLERS])->ahead;
 
 	return !(facts & splitter->barred[number]) &&
 	       (own == 0 || ((facts & own) != 0) == cg_is_marked(splitter->flow->builder, callee));
 }
 
 /* What still matters once a call is made. */
-static cg_facts facts_after(const struct splitter *splitter, cg_facts facts, const struct cg_link *link)
+static cg_facts facts_after(const struct splitter *splitter, cg_facts facts,
+                            const struct cg_link *link)
 {
 	const struct cg_tangles *tangles = splitter->tangles;
 	const struct cg_tangle *callee = tangle_of(splitter, link->ends[CG_CALLEES]);
@@ -82,7 +84,8 @@ static cg_facts facts_after(const struct splitter *splitter, cg_facts facts, con
 /* A root's cost enters as if by a call. */
 static struct cg_link root_link(const struct splitter *splitter, cg_function function)
 {
-	return (struct cg_link){{CG_NONE, function}, .cost = splitter->flow->ending[CG_CALLERS][function]};
+	return (struct cg_link){{CG_NONE, function},
+	                        .cost = splitter->flow->ending[CG_CALLERS][function]};
 }
 
 /* Finding contexts, by following cost down from the roots */
@@ -92,7 +95,8 @@ static bool is_large(const struct splitter *splitter, double cost)
 	return cost * splitter->resolution >= splitter->total;
 }
 
-static bool reach(struct splitter *splitter, cg_facts facts, const struct cg_link *link, double cost)
+static bool reach(struct splitter *splitter, cg_facts facts, const struct cg_link *link,
+                  double cost)
 {
 	const cg_function function = link->ends[CG_CALLEES];
 	const cg_facts key[] = {facts_after(splitter, facts, link), function};
@@ -152,8 +156,8 @@ static bool pass_down(struct splitter *splitter, struct context context)
 		const struct cg_link *link = cg_link_at(splitter->flow, *links.at);
 
 		if (is_fitted(splitter, *links.at) && is_allowed(splitter, context.facts, *links.at))
-			done = reach(splitter, context.facts, link,
-			             context.pending * (double)link->cost / whole);
+			done =
+				reach(splitter, context.facts, link, context.pending * (double)link->cost / whole);
 	}
 	return done;
 }
@@ -246,7 +250,8 @@ static uint32_t nearest(const struct splitter *splitter, cg_facts facts, const s
 
 static bool guess(struct splitter *splitter, struct cg_guess guess)
 {
-	struct cg_guess *last = guess.total > 0 ? cg_array_push(&splitter->guesses, sizeof guess) : &guess;
+	struct cg_guess *last =
+		guess.total > 0 ? cg_array_push(&splitter->guesses, sizeof guess) : &guess;
 
 	if (last)
 		*last = guess;
@@ -256,23 +261,31 @@ static bool guess(struct splitter *splitter, struct cg_guess guess)
 static bool guess_call(struct splitter *splitter, uint32_t from, uint32_t number)
 {
 	const struct cg_link *link = cg_link_at(splitter->flow, number);
-	const struct context caller = from ? splitter->contexts[from - 1] : (struct context){.share = 1};
+	const struct context caller =
+		from ? splitter->contexts[from - 1] : (struct context){.share = 1};
 	const uint32_t to = nearest(splitter, caller.facts, link);
-	const bool joined = to && splitter->contexts[to - 1].facts != facts_after(splitter, caller.facts, link);
+	const bool joined =
+		to && splitter->contexts[to - 1].facts != facts_after(splitter, caller.facts, link);
 
-	return guess(splitter, (struct cg_guess){{from, to}, number, caller.share * (double)link->cost, (double)link->cost,
-	                                         joined || !is_allowed(splitter, caller.facts, number)});
+	return guess(splitter,
+	             (struct cg_guess){{from, to},
+	                               number,
+	                               caller.share * (double)link->cost,
+	                               (double)link->cost,
+	                               joined || !is_allowed(splitter, caller.facts, number)});
 }
 
 static bool guess_link(struct splitter *splitter, uint32_t number)
 {
 	const uint32_t *ends = cg_link_at(splitter->flow, number)->ends;
-	const uint32_t first = splitter->firsts[ends[CG_CALLERS]], end = first + splitter->counts[ends[CG_CALLERS]];
+	const uint32_t first = splitter->firsts[ends[CG_CALLERS]],
+				   end = first + splitter->counts[ends[CG_CALLERS]];
 	bool done = true, possible = false;
 
 	if (first == end)
 		return splitter->counts[ends[CG_CALLEES]] == 0 || guess_call(splitter, 0, number);
-	/* The call was made, so if no context may make it then the one that did was too small to keep. */
+	/* The call was made, so if no context may make it then the one that did was too small to keep.
+	 */
 	for (uint32_t i = first; !possible && i < end; i++)
 		possible = is_allowed(splitter, splitter->contexts[i].facts, number);
 	for (uint32_t i = first; done && i < end; i++)
@@ -284,16 +297,22 @@ static bool guess_link(struct splitter *splitter, uint32_t number)
 static bool guess_function(struct splitter *splitter, cg_function function)
 {
 	const struct cg_flow *flow = splitter->flow;
-	const uint32_t column = (uint32_t)flow->links.count + 2 * function, first = splitter->firsts[function];
+	const uint32_t column = (uint32_t)flow->links.count + 2 * function,
+				   first = splitter->firsts[function];
 	const struct cg_link root = root_link(splitter, function);
 	cg_cost rest = flow->through[function];
-	bool done = guess(splitter, (struct cg_guess){{0, nearest(splitter, 0, &root)}, column, 1, (double)root.cost});
+	bool done =
+		guess(splitter,
+	          (struct cg_guess){{0, nearest(splitter, 0, &root)}, column, 1, (double)root.cost});
 
-	for (struct cg_links links = cg_links_of(flow, CG_CALLEES, function); links.at < links.end; links.at++)
+	for (struct cg_links links = cg_links_of(flow, CG_CALLEES, function); links.at < links.end;
+	     links.at++)
 		if (is_fitted(splitter, *links.at))
 			rest -= cg_link_at(flow, *links.at)->cost;
 	for (uint32_t i = first; done && i < first + splitter->counts[function]; i++)
-		done = guess(splitter, (struct cg_guess){{i + 1, 0}, column + 1, splitter->contexts[i].share, (double)rest});
+		done = guess(
+			splitter,
+			(struct cg_guess){{i + 1, 0}, column + 1, splitter->contexts[i].share, (double)rest});
 	return done;
 }
 
@@ -303,7 +322,8 @@ static bool make_guesses(struct splitter *splitter)
 	bool done = true;
 
 	for (uint32_t i = 0; i < splitter->count; i++)
-		splitter->contexts[i].share = (1 + splitter->contexts[i].cost) / (1 + allowed_cost(splitter, &splitter->contexts[i]));
+		splitter->contexts[i].share =
+			(1 + splitter->contexts[i].cost) / (1 + allowed_cost(splitter, &splitter->contexts[i]));
 	for (uint32_t i = 0; done && i < flow->links.count; i++)
 		if (is_fitted(splitter, i))
 			done = guess_link(splitter, i);
@@ -322,7 +342,8 @@ static bool guess_afresh(struct splitter *splitter)
 	splitter->queue.count = splitter->guesses.count = splitter->guess_estimate = 0;
 	for (uint32_t i = 0; i < splitter->flow->contexts.count; i++)
 		splitter->counts[((cg_function *)splitter->flow->contexts.items)[i]] = 0;
-	return splitter->found && find_contexts(splitter) && sort_contexts(splitter) && make_guesses(splitter);
+	return splitter->found && find_contexts(splitter) && sort_contexts(splitter) &&
+	       make_guesses(splitter);
 }
 
 static bool is_good_enough(const struct splitter *splitter, double imbalance)
@@ -338,7 +359,8 @@ static bool is_good_enough(const struct splitter *splitter, double imbalance)
 
 static bool fit_contexts(struct splitter *splitter)
 {
-	for (splitter->resolution = FIRST_RESOLUTION; guess_afresh(splitter); splitter->resolution *= REFINEMENT) {
+	for (splitter->resolution = FIRST_RESOLUTION; guess_afresh(splitter);
+	     splitter->resolution *= REFINEMENT) {
 		double imbalance = splitter->total / TOLERANCE;
 
 		if (!is_good_enough(splitter, 0))
@@ -408,7 +430,8 @@ static bool carve(const struct splitter *splitter, const struct cg_guess *guess,
 		if (guess->ends[end] == 0)
 			continue;
 		link.ends[end] = vertex_of(splitter, guess->ends[end]);
-		splitter->contexts[guess->ends[end] - 1].surplus += end == CG_CALLEES ? link.cost : -link.cost;
+		splitter->contexts[guess->ends[end] - 1].surplus +=
+			end == CG_CALLEES ? link.cost : -link.cost;
 	}
 	return add_link(splitter->flow, link);
 }
@@ -417,8 +440,10 @@ static bool carve(const struct splitter *splitter, const struct cg_guess *guess,
 static bool link_to_function(const struct splitter *splitter, uint32_t number)
 {
 	const struct context *context = &splitter->contexts[number];
-	struct cg_link link = {{context->function, context->function}, CG_NONE,
-	                       splitter->counts[context->function] == 1, cg_magnitude(context->surplus)};
+	struct cg_link link = {{context->function, context->function},
+	                       CG_NONE,
+	                       splitter->counts[context->function] == 1,
+	                       cg_magnitude(context->surplus)};
 
 	link.ends[context->surplus > 0 ? CG_CALLERS : CG_CALLEES] = vertex_of(splitter, number + 1);
 	return add_link(splitter->flow, link);
@@ -432,7 +457,8 @@ static bool make_links(struct splitter *splitter)
 
 	for (size_t i = 0; done && i < count; i++) {
 		if (guesses[i].column < link_count)
-			done = carve(splitter, &guesses[i], i + 1 == count || guesses[i + 1].column != guesses[i].column);
+			done = carve(splitter, &guesses[i],
+			             i + 1 == count || guesses[i + 1].column != guesses[i].column);
 		else if (guesses[i].ends[CG_CALLEES] != 0)
 			move_root(splitter, guesses[i].ends[CG_CALLEES]);
 	}
@@ -456,7 +482,8 @@ bool cg_add_contexts(struct cg_flow *flow, const struct cg_tangles *tangles)
 	for (size_t i = 0; splitter.barred && i < tangles->call_count; i++)
 		splitter.barred[tangles->calls[i].link] = tangles->calls[i].bit;
 
-	const bool done = splitter.barred && splitter.counts && splitter.firsts && fit_contexts(&splitter) && make_links(&splitter);
+	const bool done = splitter.barred && splitter.counts && splitter.firsts &&
+	                  fit_contexts(&splitter) && make_links(&splitter);
 
 	free(splitter.barred);
 	free(splitter.counts);

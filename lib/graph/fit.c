@@ -52,7 +52,8 @@ static double pull_on(const double *pulls, const struct cg_guess *guess)
 	return pulls[guess->ends[CG_CALLEES]] - pulls[guess->ends[CG_CALLERS]];
 }
 
-static double mean_pull(const double *pulls, const struct cg_guess *first, const struct cg_guess *end)
+static double mean_pull(const double *pulls, const struct cg_guess *first,
+                        const struct cg_guess *end)
 {
 	double sum = 0;
 
@@ -82,13 +83,15 @@ static double measure(const struct fitter *fitter)
 		for (; guess < end; guess++) {
 			add_flow(vectors[IMBALANCE], guess, -guess->weight);
 			for (size_t side = 0; side < CG_DIRECTIONS; side++)
-				vectors[DIAGONAL][guess->ends[side]] += guess->weight * __builtin_fabs(1 - guess->weight / guess->total);
+				vectors[DIAGONAL][guess->ends[side]] +=
+					guess->weight * __builtin_fabs(1 - guess->weight / guess->total);
 		}
 	}
 	vectors[IMBALANCE][0] = 0;
 	for (size_t i = 0; i < fitter->size; i++) {
 		sum += __builtin_fabs(vectors[IMBALANCE][i]);
-		vectors[DAMPING][i] = LEAST_DAMPING * (1 + vectors[DIAGONAL][i]) + DAMPING_BY_IMBALANCE * __builtin_fabs(vectors[IMBALANCE][i]);
+		vectors[DAMPING][i] = LEAST_DAMPING * (1 + vectors[DIAGONAL][i]) +
+		                      DAMPING_BY_IMBALANCE * __builtin_fabs(vectors[IMBALANCE][i]);
 		vectors[DIAGONAL][i] += vectors[DAMPING][i];
 	}
 	return sum;
@@ -121,7 +124,8 @@ static double size_of_imbalance(const struct fitter *fitter)
 	double sum = 0;
 
 	for (size_t i = 0; i < fitter->size; i++)
-		sum += fitter->vectors[IMBALANCE][i] * fitter->vectors[IMBALANCE][i] / fitter->vectors[DIAGONAL][i];
+		sum += fitter->vectors[IMBALANCE][i] * fitter->vectors[IMBALANCE][i] /
+		       fitter->vectors[DIAGONAL][i];
 	return sum;
 }
 
@@ -133,7 +137,8 @@ static void find_pulls(struct fitter *fitter)
 
 	for (size_t iteration = 0; iteration < MOST_ITERATIONS && size > enough; iteration++) {
 		for (size_t i = 0; i < fitter->size; i++)
-			vectors[SEARCH][i] = vectors[IMBALANCE][i] / vectors[DIAGONAL][i] + size / last * vectors[SEARCH][i];
+			vectors[SEARCH][i] =
+				vectors[IMBALANCE][i] / vectors[DIAGONAL][i] + size / last * vectors[SEARCH][i];
 
 		const double step = size / respond(fitter);
 		for (size_t i = 0; i < fitter->size; i++) {
@@ -156,7 +161,9 @@ static void apply_pulls(const struct fitter *fitter)
 		for (; guess < end; guess++) {
 			const double factor = 1 + pull_on(pulls, guess) - mean;
 
-			guess->weight *= factor > LARGEST_STEP ? LARGEST_STEP : factor * LARGEST_STEP > 1 ? factor : 1.0 / LARGEST_STEP;
+			guess->weight *= factor > LARGEST_STEP       ? LARGEST_STEP
+			                 : factor * LARGEST_STEP > 1 ? factor
+			                                             : 1.0 / LARGEST_STEP;
 		}
 	}
 }
@@ -165,7 +172,9 @@ static double iterate(struct fitter *fitter, double tolerance)
 {
 	double imbalance = measure(fitter), best = imbalance;
 
-	for (size_t round = 0, idle = 0; imbalance > tolerance + BALANCED && round < MOST_ROUNDS && idle < PATIENCE && fitter->steps > 0; round++) {
+	for (size_t round = 0, idle = 0; imbalance > tolerance + BALANCED && round < MOST_ROUNDS &&
+	                                 idle < PATIENCE && fitter->steps > 0;
+	     round++) {
 		find_pulls(fitter);
 		apply_pulls(fitter);
 		imbalance = measure(fitter);
@@ -177,7 +186,8 @@ static double iterate(struct fitter *fitter, double tolerance)
 
 bool cg_fit(struct cg_guess *guesses, size_t count, uint32_t context_count, double *imbalance)
 {
-	struct fitter fitter = {guesses, count ? guesses + count : guesses, (size_t)context_count + 1, .steps = MOST_STEPS};
+	struct fitter fitter = {guesses, count ? guesses + count : guesses, (size_t)context_count + 1,
+	                        .steps = MOST_STEPS};
 	double *room = cg_allocate(VECTORS * fitter.size, sizeof *room);
 
 	if (!room)

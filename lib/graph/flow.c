@@ -213,7 +213,8 @@ static bool untangle(struct cg_flow *flow)
 
 	/* A deep recursion dwarfs the cost that enters it, and would be slow to follow. */
 	const bool done = cg_drain_loops(flow, flow->builder->share_bases[flow->event]) &&
-	                  cg_find_tangles(flow, &tangles) && (!tangles.functions || cg_add_contexts(flow, &tangles));
+	                  cg_find_tangles(flow, &tangles) &&
+	                  (!tangles.functions || cg_add_contexts(flow, &tangles));
 	free(tangles.functions);
 	return done;
 }
@@ -223,6 +224,7 @@ bool cg_flow_init(struct cg_flow *flow, const struct cg_builder *builder, size_t
 {
 	*flow = (struct cg_flow){builder, event, .vertex_count = builder->profile->function_count};
 	return copy_costs(flow) && cg_flow_index(flow) && cg_balance(flow) &&
-	       (builder->graph.stacks_known || ((flow->has_negatives || untangle(flow)) && cg_drain_loops(flow, 0))) &&
+	       (builder->graph.stacks_known ||
+	        ((flow->has_negatives || untangle(flow)) && cg_drain_loops(flow, 0))) &&
 	       (!counted || keep_counted(flow, counted));
 }

@@ -133,7 +133,7 @@ struct cg_tangles {
 	struct cg_tangle {
 		cg_facts own;   /* the bit of its symbol, if that is watched */
 		cg_facts ahead; /* the bits of what it is likely to lead to */
-	} *functions;       /* NULL if nothing needs watching */
+	} * functions;      /* NULL if nothing needs watching */
 	struct cg_single_call {
 		uint32_t link;
 		cg_facts bit;
@@ -161,7 +161,7 @@ struct cg_guess {
 	uint32_t ends[CG_DIRECTIONS]; /* contexts, from 1; 0 for any other vertex */
 	uint32_t column;              /* the guesses that share a total lie together, and share this */
 	double weight, total;         /* both over 0 */
-	bool doubtful; /* its context was joined to another; the fit does not mind */
+	bool doubtful;                /* its context was joined to another; the fit does not mind */
 };
 
 /*

@@ -34,8 +34,7 @@ static bool may_drain(const struct drain *drain, const struct cg_link *link)
 	const uint32_t callee = link->ends[CG_CALLEES];
 
 	return link->cost > drain->least && drain->states[callee] != DONE &&
-	       (!flow->builder->marked ||
-	        cg_is_marked(flow->builder, cg_function_at(flow, callee)) ||
+	       (!flow->builder->marked || cg_is_marked(flow->builder, cg_function_at(flow, callee)) ||
 	        link->arc == CG_NONE);
 }
 

@@ -9,7 +9,7 @@
 
 enum {
 	MOST_TRIED = 512,
-	RESOLUTION = 1000, /* cost under this fraction of a suspect's is not followed */
+	RESOLUTION = 1000,   /* cost under this fraction of a suspect's is not followed */
 	MOST_STEPS = 1 << 16 /* for one search */
 };
 
@@ -31,7 +31,7 @@ struct finder {
 	struct visit {
 		double pending, arrived;
 		bool queued;
-	} *visits;
+	} * visits;
 	uint32_t *queue, *seen;
 	size_t first, end, seen_count;
 	double met, escaped; /* cost that came upon the suspect, and cost that no longer can */
@@ -74,8 +74,8 @@ static bool link_symbols(struct finder *finder)
 	bool done = symbols && cg_bucket(&calls, finder->symbol_count, symbols, count);
 	for (uint32_t at = 0; done && at < count; at++)
 		symbols[at] = finder->symbol_of[cg_link_at(flow, calls.items[at])->ends[CG_CALLEES]];
-	done = done &&
-	       cg_find_components(&finder->components, finder->symbol_count, calls.first, symbols);
+	done =
+		done && cg_find_components(&finder->components, finder->symbol_count, calls.first, symbols);
 	cg_buckets_free(&calls);
 	free(symbols);
 	return done;
@@ -166,7 +166,8 @@ static double follow_symbol(struct finder *finder, bool reentries)
 static double follow_call(struct finder *finder)
 {
 	finder->met = 0;
-	arrive(finder, cg_link_at(finder->flow, finder->suspect->link)->ends[CG_CALLERS], finder->suspect->cost, true);
+	arrive(finder, cg_link_at(finder->flow, finder->suspect->link)->ends[CG_CALLERS],
+	       finder->suspect->cost, true);
 	search(finder);
 	return finder->met;
 }
@@ -176,7 +177,8 @@ static void try_suspect(struct finder *finder, struct suspect *suspect, struct c
                         cg_facts bit)
 {
 	finder->suspect = suspect;
-	suspect->misplaced = suspect->symbol == CG_NONE ? follow_call(finder) : follow_symbol(finder, false);
+	suspect->misplaced =
+		suspect->symbol == CG_NONE ? follow_call(finder) : follow_symbol(finder, false);
 	if (suspect->symbol != CG_NONE)
 		suspect->misplaced += follow_symbol(finder, true);
 	while (finder->seen_count > 0) {
@@ -207,7 +209,8 @@ static size_t list_suspects(const struct finder *finder, struct suspect *suspect
 	const cg_cost least = 1 + flow->builder->share_bases[flow->event] / RESOLUTION;
 	size_t count = 0;
 
-	for (cg_function function = 0; finder->symbol_count > 0 && function < flow->vertex_count; function++)
+	for (cg_function function = 0; finder->symbol_count > 0 && function < flow->vertex_count;
+	     function++)
 		if (!cg_is_marked(flow->builder, function))
 			suspects[finder->symbol_of[function]].cost += (double)flow->through[function];
 	for (uint32_t symbol = 0; symbol < finder->symbol_count; symbol++)
@@ -245,13 +248,15 @@ static void watch(struct finder *finder, struct suspect *suspect, struct cg_tang
 		tangles->calls[tangles->call_count++] = (struct cg_single_call){suspect->link, bit};
 		return;
 	}
-	for (uint32_t at = finder->members.first[suspect->symbol]; at < finder->members.first[suspect->symbol + 1]; at++)
+	for (uint32_t at = finder->members.first[suspect->symbol];
+	     at < finder->members.first[suspect->symbol + 1]; at++)
 		tangles->functions[finder->members.items[at]].own = bit;
 }
 
 static bool watch_suspects(struct finder *finder, struct cg_tangles *tangles)
 {
-	struct suspect *suspects = cg_allocate(finder->symbol_count + finder->flow->links.count, sizeof *suspects);
+	struct suspect *suspects =
+		cg_allocate(finder->symbol_count + finder->flow->links.count, sizeof *suspects);
 	const size_t count = suspects ? choose(finder, suspects, list_suspects(finder, suspects)) : 0;
 
 	if (count > 0)
@@ -273,9 +278,10 @@ bool cg_find_tangles(const struct cg_flow *flow, struct cg_tangles *tangles)
 		.queue = cg_allocate(flow->vertex_count, sizeof *finder.queue),
 		.seen = cg_allocate(flow->vertex_count, sizeof *finder.seen),
 	};
-	const bool done = finder.symbol_of && finder.visits && finder.queue && finder.seen &&
-	                  (!flow->builder->marked || (number_symbols(&finder) && link_symbols(&finder))) &&
-	                  watch_suspects(&finder, tangles);
+	const bool done =
+		finder.symbol_of && finder.visits && finder.queue && finder.seen &&
+		(!flow->builder->marked || (number_symbols(&finder) && link_symbols(&finder))) &&
+		watch_suspects(&finder, tangles);
 
 	free(finder.symbol_of);
 	cg_buckets_free(&finder.members);

@@ -4,7 +4,14 @@
 
 #include "transcript.h"
 
-enum { MOST_SYMBOLS = 10, MOST_CALLEES = 4, MOST_CALLS = 400, DEEPEST = 24, EVENTS = 2, NAME_SIZE = 32 };
+enum {
+	MOST_SYMBOLS = 10,
+	MOST_CALLEES = 4,
+	MOST_CALLS = 400,
+	DEEPEST = 24,
+	EVENTS = 2,
+	NAME_SIZE = 32
+};
 enum { MOST_NODES = 2 * MOST_SYMBOLS * (MOST_SYMBOLS + 1), SEEDS = 80 };
 
 struct program {
@@ -37,7 +44,8 @@ static void run(struct program *program, uint32_t symbol, const char *name, uint
 		sprintf(text, program->callers ? "%c%s'%c" : "%c%s", 'a' + callee,
 		        program->marks && program->running[callee] ? "'2" : "", 'a' + symbol);
 		run(program, callee, text, depth + 1, spent);
-		fprintf(program->out, "fn=%s\ncfn=%s\ncalls=1 1\n1 %d %d\n", name, text, (int)spent[0], (int)spent[1]);
+		fprintf(program->out, "fn=%s\ncfn=%s\ncalls=1 1\n1 %d %d\n", name, text, (int)spent[0],
+		        (int)spent[1]);
 		cg_add_costs(costs, spent, EVENTS);
 	}
 	program->running[symbol]--;
@@ -45,7 +53,8 @@ static void run(struct program *program, uint32_t symbol, const char *name, uint
 
 static struct buffer simulate(uint32_t seed)
 {
-	struct program program = {seed % 4 != 0, seed % 5 == 0, seed % 3 == 0, 2 + random_below(MOST_SYMBOLS - 1)};
+	struct program program = {seed % 4 != 0, seed % 5 == 0, seed % 3 == 0,
+	                          2 + random_below(MOST_SYMBOLS - 1)};
 	struct buffer text;
 
 	for (uint32_t symbol = 0; symbol < program.symbol_count; symbol++)
@@ -74,7 +83,8 @@ struct sums {
 
 static uint32_t symbol_of(const struct cg_graph *graph, uint32_t node)
 {
-	return (uint32_t)(*cg_function_name(graph->profile->names, graph->nodes[node].function).bytes - 'a');
+	return (uint32_t)(*cg_function_name(graph->profile->names, graph->nodes[node].function).bytes -
+	                  'a');
 }
 
 static bool has_edge(const struct cg_graph *graph, uint32_t caller, uint32_t callee)
@@ -96,7 +106,8 @@ static void walk(struct sums *sums, const struct cg_branch *branch)
 		cg_add_costs(sums->holding[symbol], branch->costs, EVENTS);
 	cg_add_costs(sums->own[branch->node], children->own, EVENTS);
 	cg_add_costs(parts, children->own, EVENTS);
-	for (const struct cg_branch *child = children->items; child < children->items + children->count; child++) {
+	for (const struct cg_branch *child = children->items; child < children->items + children->count;
+	     child++) {
 		CHECK(sums->direction == CG_CALLEES ? has_edge(sums->graph, branch->node, child->node)
 		                                    : has_edge(sums->graph, child->node, branch->node));
 		cg_add_costs(parts, child->costs, EVENTS);
@@ -129,10 +140,12 @@ static void check_holding(const struct sums *sums, const struct cg_graph *folded
 {
 	for (uint32_t node = 0; node < folded->node_count; node++) {
 		for (size_t event = 0; event < EVENTS; event++) {
-			const cg_cost error = sums->holding[symbol_of(folded, node)][event] - folded->inclusive[node * EVENTS + event];
+			const cg_cost error = sums->holding[symbol_of(folded, node)][event] -
+			                      folded->inclusive[node * EVENTS + event];
 			const cg_cost allowed = folded->profile->total[event] / 50;
 
-			CHECK(error >= -allowed && (error <= allowed || folded->nodes[node].flags & CG_IN_CYCLE));
+			CHECK(error >= -allowed &&
+			      (error <= allowed || folded->nodes[node].flags & CG_IN_CYCLE));
 		}
 	}
 }
