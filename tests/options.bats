@@ -362,7 +362,7 @@ shown() {
 	local events=$FIXTURES/corpus/callgrind/vg319-allevents.out
 
 	export COLUMNS=80
-	for command in cg-totals 'cg-totals --inclusive' 'cg-calls -f main' cg-annotate; do
+	for command in cg-totals 'cg-totals --inclusive' 'cg-calls -f main' 'cg-calls --sites' 'cg-calls --tree' cg-annotate; do
 		$command --aligned --event all "$events" >out
 		[ "$(wc -L <out)" -le 80 ]
 		# shellcheck disable=SC2016 # for sh

@@ -2,13 +2,15 @@
 
 #include <stdlib.h>
 
-enum { GAP = 2, LEAST_NAME = 16, TIGHT_NAME = 24, FAIR_NAME = 40, LEAST_PATH = 10, FAIR_PATH = 24 };
+enum { GAP = 2, SQUEEZED = 11 };
+enum { LEAST_NAME = 16, TIGHT_NAME = 24, FAIR_NAME = 40, LEAST_PATH = 10, FAIR_PATH = 24 };
 
 /* Sets of kinds. */
 enum {
 	SUBJECTS = CG_BIT(TABLE_NAME) | CG_BIT(TABLE_MAIN_PATH) | CG_BIT(TABLE_TEXT),
 	PLACES = CG_BIT(TABLE_PATH) | CG_BIT(TABLE_SITE),
-	PATHS = PLACES | CG_BIT(TABLE_MAIN_PATH)
+	PATHS = PLACES | CG_BIT(TABLE_MAIN_PATH),
+	TEXTS = SUBJECTS | PLACES | CG_BIT(TABLE_WORD)
 };
 
 static bool is_of(const struct column *column, uint32_t kinds)
@@ -26,6 +28,11 @@ static size_t larger(size_t a, size_t b)
 	return a > b ? a : b;
 }
 
+static size_t smaller(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
 static size_t indent_of(const struct cell *cell)
 {
 	return cell->prefix ? text_width(cell->prefix) : 0;
@@ -38,20 +45,25 @@ static void measure(struct table *table, size_t index)
 	struct column *column = &table->columns[index];
 
 	column->wanted = larger(column->wanted, column->least);
-	for (size_t i = index; i < table->cell_count; i += table->column_count)
-		column->wanted =
-			larger(column->wanted,
-		           indent_of(&table->cells[i]) + text_width(shown_text(column, &table->cells[i])));
+	for (size_t i = index; i < table->cell_count; i += table->column_count) {
+		const size_t indent = indent_of(&table->cells[i]);
+		const size_t width = text_width(shown_text(column, &table->cells[i]));
+
+		column->wanted = larger(column->wanted, indent + width);
+		column->floor = larger(column->floor, indent + smaller(width, LEAST_PATH));
+	}
 	column->width = column->wanted ? larger(column->wanted, text_width(column->title)) : 0;
 }
 
 static size_t excess(const struct table *table)
 {
 	const size_t room = table->canvas.width;
-	size_t total = 0;
+	size_t total = table->panel_room ? table->panel_room + GAP : 0;
 
 	for (size_t i = 0; i < table->column_count; i++)
-		total += table->columns[i].width ? table->columns[i].width + GAP : 0;
+		if (table->columns[i].width &&
+		    !(table->panel_room && table->columns[i].kind == TABLE_NUMBER))
+			total += table->columns[i].width + GAP;
 	return room && total > room + GAP ? total - GAP - room : 0;
 }
 
@@ -75,14 +87,14 @@ static void narrow(struct table *table, uint32_t kinds, size_t least)
 		for (size_t i = 0; i < table->column_count; i++) {
 			struct column *column = &table->columns[i];
 
-			if (is_of(column, kinds) && column->width > least &&
+			if (is_of(column, kinds) && column->width > larger(least, column->floor) &&
 			    (!widest || column->width > widest->width))
 				widest = column;
 		}
 		if (!widest)
 			return;
 		widest->width =
-			widest->width > table->canvas.width ? table->canvas.width : widest->width - 1;
+			larger(smaller(widest->width - 1, table->canvas.width), larger(least, widest->floor));
 	}
 }
 
@@ -103,14 +115,46 @@ static void use_slack(struct table *table, uint32_t kinds)
 		if (!is_of(column, kinds) || width >= column->wanted)
 			continue;
 		column->width = column->wanted;
-		column->width -=
-			excess(table) < column->wanted - width ? excess(table) : column->wanted - width;
+		column->width -= smaller(excess(table), column->wanted - width);
 	}
+}
+
+/* Whether the table would fit with every text as narrow as it can be. */
+static bool can_squeeze(const struct table *table)
+{
+	size_t spare = 0;
+
+	for (size_t i = 0; i < table->column_count; i++) {
+		const struct column *column = &table->columns[i];
+		const size_t least = larger(SQUEEZED, column->floor);
+
+		spare += is_of(column, TEXTS) && column->width > least ? column->width - least : 0;
+	}
+	return excess(table) <= spare;
+}
+
+/* Texts get what is left by numbers that take most of a panel, but no less than they have. */
+static void plan_panels(struct table *table)
+{
+	size_t widest = 0, count = 0;
+
+	for (size_t i = 0; i < table->column_count; i++) {
+		if (table->columns[i].kind == TABLE_NUMBER) {
+			widest = larger(widest, table->columns[i].width);
+			count++;
+		}
+	}
+	if (count < 2)
+		return;
+	table->panel_room = table->canvas.width * 3 / 5;
+	use_slack(table, SUBJECTS);
+	table->panel_room = widest;
 }
 
 /* Takes room from what a reader misses least, until the table fits. */
 static void fit(struct table *table)
 {
+	table->panel_room = 0;
 	for (size_t i = 0; i < table->column_count; i++)
 		measure(table, i);
 	drop_directories(table);
@@ -123,16 +167,12 @@ static void fit(struct table *table)
 	leave_out(table, TABLE_SPARE);
 	narrow(table, SUBJECTS | CG_BIT(TABLE_SITE), LEAST_NAME);
 	use_slack(table, SUBJECTS | CG_BIT(TABLE_SITE));
+	if (table->out && !can_squeeze(table))
+		plan_panels(table);
+	narrow(table, TEXTS, SQUEEZED);
 }
 
 /* Cells */
-
-static size_t room_for(const struct column *column, const struct cell *cell)
-{
-	const size_t indent = indent_of(cell);
-
-	return column->width > indent + LEAST_PATH || indent == 0 ? column->width - indent : LEAST_PATH;
-}
 
 static void shorten_column(struct table *table, size_t index)
 {
@@ -145,10 +185,10 @@ static void shorten_column(struct table *table, size_t index)
 		const struct cell *cell = &table->cells[row * table->column_count + index];
 
 		texts[row] = shown_text(column, cell);
-		rooms[row] = room_for(column, cell);
+		rooms[row] = column->width - indent_of(cell);
 		if (is_of(column, PATHS))
 			shorten_path(texts[row], rooms[row]);
-		else if (column->kind == TABLE_TEXT)
+		else if (column->kind != TABLE_NAME)
 			shorten_text(texts[row], rooms[row]);
 	}
 	if (column->kind == TABLE_NAME)
@@ -250,31 +290,15 @@ static void draw_row(struct table *table, struct panel panel, size_t row)
 	end_line(table);
 }
 
-/* Panels leave room for fair names. They are no help if what each repeats is too wide itself. */
-static bool make_panels(struct table *table)
-{
-	if (!table->out || excess(table) == 0 ||
-	    panel_width(table, (struct panel){0, 0}) + 2 * (size_t)LEAST_PATH > table->canvas.width)
-		return false;
-	for (size_t i = 0; i < table->column_count; i++) {
-		struct column *column = &table->columns[i];
-
-		if (is_of(column, SUBJECTS) && column->wanted > column->width &&
-		    2 * panel_width(table, (struct panel){0, 0}) < table->canvas.width)
-			column->width = column->wanted < TIGHT_NAME ? column->wanted : TIGHT_NAME;
-	}
-	return true;
-}
-
 void layout_page(struct table *table)
 {
 	const size_t rows = table->cell_count / table->column_count;
 
 	fit(table);
 
-	const bool panels = make_panels(table);
+	const bool panels = table->panel_room > 0;
 	for (size_t i = 0; i < table->column_count; i++)
-		if (table->columns[i].width > 0 && table->columns[i].kind > TABLE_WORD)
+		if (table->columns[i].width > 0 && table->columns[i].kind >= TABLE_WORD)
 			shorten_column(table, i);
 	for (size_t start = 0; rows > 0 && start < table->column_count;) {
 		const struct panel panel =

@@ -7,7 +7,8 @@
 struct column {
 	char *title;
 	enum table_kind kind;
-	size_t least;
+	size_t least;         /* that the caller asks for */
+	size_t floor;         /* that indented cells need */
 	size_t wanted, width; /* a width of 0 leaves the column out */
 	bool bare;            /* shows paths without their directories */
 };
@@ -27,7 +28,8 @@ struct table {
 	size_t column_count, next_column;
 	struct cell *cells, next_cell;
 	size_t cell_count;
-	size_t written; /* columns of the current line of `out` */
+	size_t panel_room; /* if not 0, the numbers come in panels, and get at least this much room */
+	size_t written;    /* columns of the current line of `out` */
 };
 
 /* Draws and frees the cells that are held, fitted to the canvas. */

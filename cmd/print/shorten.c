@@ -8,7 +8,10 @@
 #include "print/out.h"
 
 static const char ellipsis[] = "...";
-enum { ELLIPSIS = sizeof ellipsis - 1 };
+enum {
+	ELLIPSIS = sizeof ellipsis - 1,
+	TWO_ENDS = 20 /* the least room to show both of a name's */
+};
 
 /* wcwidth needs a locale that knows Unicode, whichever the user's is. */
 static int columns_of(uint32_t character)
@@ -233,9 +236,9 @@ void shorten_name(char *name, size_t width)
 	const char *mark = strchr(name, '\'');
 	const bool has_callers = mark && mark[1 + strspn(mark + 1, "0123456789")] != '\0';
 	drop_scopes(name, width + (has_callers ? text_width(mark) - 1 : 0));
-	if (has_callers)
+	if (has_callers || width < TWO_ENDS)
 		shorten_text(name, width);
-	else if (width > ELLIPSIS)
+	else
 		cut_middle(name, width, (width - ELLIPSIS) * 2 / 3);
 }
 

@@ -7,13 +7,13 @@
 
 #include "print/out.h"
 
-/* Those before TABLE_WORD are set to the right, and those after it are shortened to fit. */
+/* Those before TABLE_WORD are set to the right, and the rest are shortened to fit. */
 enum table_kind {
-	TABLE_NUMBER,  /* always shown: if they do not fit, the table comes in several panels */
-	TABLE_LABEL,   /* a number that says which row this is, and so is in every panel */
-	TABLE_DERIVED, /* a number that is left out before a name is shortened much */
-	TABLE_SPARE,   /* a number that gives way to names on a narrow terminal */
-	TABLE_WORD,
+	TABLE_NUMBER,   /* always shown: if they do not fit, the table comes in several panels */
+	TABLE_LABEL,    /* a number that says which row this is, and so is in every panel */
+	TABLE_DERIVED,  /* a number that is left out before a name is shortened much */
+	TABLE_SPARE,    /* a number that gives way to names on a narrow terminal */
+	TABLE_WORD,     /* cut only as a last resort */
 	TABLE_NAME,     /* a function */
 	TABLE_TEXT,     /* such as a command or a line of source: cut at the end */
 	TABLE_PATH,     /* dimmed, and the first to be shortened or left out */
