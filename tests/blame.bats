@@ -122,6 +122,13 @@ library() {
 	same "$(first_site --patch - a b <fix.patch)" 'm.c:20 edited'
 }
 
+@test "a condition is blamed for the lines that it guards, and the line after them is not" {
+	lines a fl=m.c fn=main '1 4' '3 900' '4 1' '5 2' '5 > grow 2 100' '7 900' fn=grow '20 100'
+	lines b fl=m.c fn=main '1 4' '3 900' '4 1' '5 40' '5 > grow 40 2000' '7 900' fn=grow '20 2000'
+	{ edit m.c 3 3 'if (n > 64) {' 'if (n > 2) {' && printf '%s\n' '@@ -7 +7 @@' '-x++;' '+y++;'; } >fix.patch
+	same "$(first_site --patch fix.patch a b) $(jq .unedited report.json)" 'm.c:3 edited null'
+}
+
 @test "an edit to an argument is blamed for its callee's cost" {
 	lines a fl=m.c fn=main '1 4' '2 3' '2 > spin 1 100' '5 2' fn=spin '20 100'
 	lines b fl=m.c fn=main '1 4' '2 3' '2 > spin 1 900' '5 2' fn=spin '20 900'
@@ -133,7 +140,9 @@ library() {
 	lines a fl=m.c fn=main '1 4' '2 3' '20 100'
 	lines b fl=m.c fn=main '1 4' '2 3' '20 900'
 	{ edit m.c 1 1 'x++;' 'y++;' && printf '%s\n' '@@ -19 +19 @@' '-/* a */' '+// b'; } >fix.patch
-	same "$(ask '[.unedited, .causes[0].sites[0]]' --patch fix.patch a b)" '[true,{"file":"m.c","line":"20"}]'
+	same "$(ask '[.unedited, (.causes[0].sites[] | .line, .guess)]' --patch fix.patch a b)" '[true,"1",true,"20",null]'
+	has "$(cg-diff --annotations --patch fix.patch a b)" 'file=m.c,line=20,'
+	same "$(edit other.c 1 1 'x++;' 'y++;' | first_site --patch - a b)" m.c:20
 	has "$(cg-diff --patch fix.patch a b)" 'No edit in the patch'
 	same "$(ask .unedited a b)" null
 }

@@ -19,11 +19,11 @@ static void put_escaped(struct out *out, const char *text, bool is_property)
 	free(shown);
 }
 
-/* A line that only BEFORE has is not in the pull request. */
+/* A line that only BEFORE has is not in the pull request, and a guess is no error. */
 static const struct site *site_to_annotate(const struct cause *cause)
 {
 	for (size_t i = 0; i < cause->site_count; i++)
-		if (!cause->sites[i].only_before)
+		if (!cause->sites[i].only_before && cause->sites[i].kind != SITE_GUESS)
 			return &cause->sites[i];
 	return NULL;
 }

@@ -27,6 +27,8 @@ void json_site(struct json *json, const struct site *site)
 	json_number(json, "line", site->line);
 	if (site->edited)
 		json_bool(json, "edited", true);
+	if (site->kind == SITE_GUESS)
+		json_bool(json, "guess", true);
 	if (site->removed)
 		json_bool(json, "removed", true);
 	if (site->only_before)

@@ -123,9 +123,18 @@ static void align_causes(struct inquiry *inquiry, struct cause *const *causes, s
 			wanted[template] = true;
 	}
 	align_functions(alignment, wanted);
-	for (size_t i = 0; i < alignment->file_count; i++)
-		if (alignment->files[i].patched)
-			align_file(alignment, &alignment->files[i]);
+}
+
+static void align_patched(struct inquiry *inquiry, const struct patch *patch)
+{
+	struct alignment *alignment = inquiry->alignment;
+
+	inquiry->file_of_patched =
+		pool_allocate(inquiry->pool, patch->file_count, sizeof(struct aligned_file *));
+	for (struct aligned_file *file = alignment->files;
+	     file < alignment->files + alignment->file_count; file++)
+		if (file->patched)
+			inquiry->file_of_patched[file->patched - patch->files] = align_file(alignment, file);
 }
 
 static void place_causes(struct inquiry *inquiry, struct causes *causes)
@@ -135,8 +144,10 @@ static void place_causes(struct inquiry *inquiry, struct causes *causes)
 	struct cause **chosen = causes_to_place(inquiry, causes, &count);
 
 	align_causes(inquiry, chosen, count);
-	if (has_patch)
+	if (has_patch) {
+		align_patched(inquiry, inquiry->comparison->request.patch);
 		find_uses(inquiry);
+	}
 	list_spots(inquiry);
 	for (size_t i = 0; i < count; i++)
 		find_sites(inquiry, chosen[i]);

@@ -14,7 +14,7 @@ enum site_kind {
 	SITE_OTHER_EDIT,  /* an edit in another function, that changed what its own lines cost */
 	SITE_DEFINITION,  /* an edit to a macro or constant, which the next site uses */
 	SITE_USE,
-	SITE_UNSEEN /* a guess: an edit that has no cost of its own to judge it by */
+	SITE_GUESS /* an edit that is near, or has no cost, where none is seen to explain the cause */
 };
 
 struct site {

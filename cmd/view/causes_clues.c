@@ -1,12 +1,12 @@
 /*
  * Measures each edit in each function. A harmless edit's lines keep step with the line before them:
- * they change by the same factor. Where a change starts, they or the line after them do not.
+ * they change by the same factor. Where a change starts, they or the lines after them do not.
  */
 #include <stdlib.h>
 
 #include "view/causes_parts.h"
 
-/* An edit with no cost, such as a declaration, acts on the lines that a diff shows with it. */
+/* A condition or a declaration acts on the lines after it: take those that a diff shows with it. */
 enum { CONTEXT_LINES = 3 };
 
 /* Lines that start to run along with the line before them are in step with it. */
@@ -71,6 +71,11 @@ static struct pace pace_of(const struct inquiry *inquiry, const struct spot *spo
 	return (struct pace){spot_cost(inquiry, spot, BEFORE), spot_cost(inquiry, spot, AFTER)};
 }
 
+static struct pace entry_pace(const struct inquiry *inquiry, cg_function function)
+{
+	return (struct pace){calls_to(inquiry, function, BEFORE), calls_to(inquiry, function, AFTER)};
+}
+
 /* The end of the spots of one line, or of one edit. */
 static const struct spot *end_of_group(const struct body *body, const struct spot *start)
 {
@@ -83,12 +88,34 @@ static const struct spot *end_of_group(const struct body *body, const struct spo
 	return end;
 }
 
-uint64_t lines_to_next(const struct clue *clue)
+/* The end of the spots on the unedited lines that closely follow a clue. */
+static const struct spot *end_of_context(const struct body *body, const struct clue *clue)
 {
 	const struct edit *edit = clue->edit;
+	const uint64_t next =
+		edit ? edit->start[AFTER] + edit->count[AFTER] : clue->start->line->place + 1;
+	const struct spot *end = clue->end;
 
-	return clue->end->line->place -
-	       (edit ? edit->start[AFTER] + edit->count[AFTER] - 1 : clue->start->line->place);
+	while (end < body->spots + body->count && end->file == clue->file && !end->line->edit &&
+	       end->line->place < next + CONTEXT_LINES)
+		end++;
+	return end;
+}
+
+static cg_cost least(cg_cost a, cg_cost b)
+{
+	return a < b ? a : b;
+}
+
+/* After a branch or a loop, lines fall back into step with the calls to their function. */
+static cg_cost onset_of(const struct inquiry *inquiry, const struct spot *start,
+                        const struct spot *end, struct pace pace)
+{
+	const cg_cost onset = measure(inquiry, start, end, pace);
+
+	if (onset == 0 || !inquiry->alignment->has_lines[BEFORE])
+		return onset;
+	return least(onset, measure(inquiry, start, end, entry_pace(inquiry, start->part->function)));
 }
 
 static void add_clue(struct inquiry *inquiry, cg_function function, struct clue clue)
@@ -96,14 +123,10 @@ static void add_clue(struct inquiry *inquiry, cg_function function, struct clue 
 	const struct body *body = &inquiry->bodies[function];
 	const struct spot *next = clue.end;
 
-	clue.onset = clue.own = measure(inquiry, clue.start, clue.end, clue.pace);
-	if (next < body->spots + body->count && next->file == clue.file && !next->line->edit) {
-		const cg_cost by_next = measure(inquiry, clue.start, clue.end, pace_of(inquiry, next));
-
-		clue.own = by_next < clue.own ? by_next : clue.own;
-		if (lines_to_next(&clue) <= CONTEXT_LINES)
-			clue.onset += measure(inquiry, next, end_of_group(body, next), clue.pace);
-	}
+	clue.onset = clue.own = onset_of(inquiry, clue.start, clue.end, clue.pace);
+	clue.onset += onset_of(inquiry, next, end_of_context(body, &clue), clue.pace);
+	if (next < body->spots + body->count && next->file == clue.file && !next->line->edit)
+		clue.own = least(clue.own, measure(inquiry, clue.start, clue.end, pace_of(inquiry, next)));
 	clue.next = inquiry->clues[function];
 	inquiry->clues[function] = pool_allocate(inquiry->pool, 1, sizeof clue);
 	*inquiry->clues[function] = clue;
@@ -142,8 +165,7 @@ static void find_clues_in(struct inquiry *inquiry, cg_function function)
 {
 	const struct body *body = &inquiry->bodies[function];
 	const bool has_before = inquiry->alignment->has_lines[BEFORE];
-	const struct pace entry = {calls_to(inquiry, function, BEFORE),
-	                           calls_to(inquiry, function, AFTER)};
+	const struct pace entry = entry_pace(inquiry, function);
 	struct pace pace = entry;
 
 	for (const struct spot *start = body->spots, *end; start < body->spots + body->count;

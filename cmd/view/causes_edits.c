@@ -66,6 +66,18 @@ static cg_cost self_cost_of(const struct inquiry *inquiry, const struct clue *cl
 	return cost;
 }
 
+/* In a function that is called more or less often, other data may be all that moved a line. */
+static bool changed_itself(const struct inquiry *inquiry, const struct clue *clue,
+                           cg_function function)
+{
+	const bool is_reshaped = clue->edit && clue->edit->count[BEFORE] != clue->edit->count[AFTER];
+
+	return inquiry->alignment->has_lines[BEFORE] &&
+	       clue->own > self_cost_of(inquiry, clue) / NOISE &&
+	       (is_reshaped ||
+	        calls_to(inquiry, function, BEFORE) == calls_to(inquiry, function, AFTER));
+}
+
 /* From afar an edit counts if its own lines changed, or it makes the calls that got dearer. */
 static void choose_elsewhere(const struct inquiry *inquiry, const struct cg_cause *change,
                              cg_function function, struct choice *choice)
@@ -75,8 +87,7 @@ static void choose_elsewhere(const struct inquiry *inquiry, const struct cg_caus
 
 		if (clue->definition)
 			consider(choice, clue, clue->onset + dearer + 1);
-		if (inquiry->alignment->has_lines[BEFORE] &&
-		    clue->own > self_cost_of(inquiry, clue) / NOISE)
+		if (changed_itself(inquiry, clue, function))
 			consider(choice, clue, clue->own + dearer);
 		if (2 * dearer >= cg_magnitude(change->explains))
 			consider(choice, clue, dearer);
@@ -136,17 +147,16 @@ static struct choice search_around(const struct inquiry *inquiry, const struct c
 static struct site site_of_edit(const struct inquiry *inquiry, const struct patched_file *file,
                                 const struct edit *edit, size_t index, enum site_kind kind)
 {
-	const struct alignment *alignment = inquiry->alignment;
+	const struct aligned_file *aligned =
+		inquiry->file_of_patched[file - inquiry->comparison->request.patch->files];
 	const bool removed = edit->count[AFTER] == 0;
 	struct site site = {kind, CG_NONE, edit->start[AFTER] + index,          file,
 	                    true, removed, .text = edit->lines[!removed][index]};
 
-	for (size_t i = 0; i < alignment->file_count; i++)
-		if (alignment->files[i].patched == file)
-			site.file = alignment->files[i].name;
-	if (site.file == CG_NONE)
-		site.file = cli_need_number(cg_name_add(
-			inquiry->names, cg_text_of(file->path[file->path[AFTER] ? AFTER : BEFORE])));
+	site.file =
+		aligned ? aligned->name
+				: cli_need_number(cg_name_add(
+					  inquiry->names, cg_text_of(file->path[file->path[AFTER] ? AFTER : BEFORE])));
 	return site;
 }
 
@@ -196,55 +206,81 @@ static void show_clue(const struct inquiry *inquiry, struct cause *cause, const 
 		                            SITE_DEFINITION));
 }
 
-static bool has_cost(const struct inquiry *inquiry, const struct patched_file *file,
-                     const struct edit *edit)
-{
-	const struct alignment *alignment = inquiry->alignment;
+/* Guesses, for a first cause that no edit is seen to explain */
 
-	for (const struct aligned_file *at = alignment->files;
-	     at < alignment->files + alignment->file_count; at++)
-		for (size_t i = 0; at->patched == file && i < at->line_count; i++)
-			if (at->lines[i].edit == edit)
-				return true;
+static bool has_cost(const struct aligned_file *file, const struct edit *edit)
+{
+	for (size_t i = 0; file && i < file->line_count; i++)
+		if (file->lines[i].edit == edit)
+			return true;
 	return false;
 }
 
-/* A header's macros and types act in other files, where only the sources could rule them out. */
-static void blame_only_header(const struct inquiry *inquiry, struct cause *cause)
+/* The sources rule out a definition that nothing uses. */
+static bool may_act_unseen(const struct inquiry *inquiry, const struct aligned_file *file,
+                           const struct edit *edit)
+{
+	return !is_cosmetic(edit) && !(inquiry->has_sought_uses && is_definition(edit)) &&
+	       !(edit->count[AFTER] > 0 && cg_text_starts(edit->lines[AFTER][0], "#include")) &&
+	       !has_cost(file, edit);
+}
+
+/* Macros, types and tables have no cost. If just one is edited, in a header or this file, try it.
+ */
+static void guess_declaration(const struct inquiry *inquiry, struct cause *cause)
 {
 	const struct patch *patch = inquiry->comparison->request.patch;
+	const struct patched_file *home = cause->site_count > 0 ? cause->sites->patched : NULL;
 	struct site site;
 	size_t count = 0;
 
-	for (const struct patched_file *file = patch->files; file < patch->files + patch->file_count;
-	     file++) {
-		if (!file->path[AFTER] || file->edit_count == 0 || !is_header(file->path[AFTER]))
+	for (size_t i = 0; i < patch->file_count; i++) {
+		const struct patched_file *file = &patch->files[i];
+
+		if (file != home && !(file->path[AFTER] && is_header(file->path[AFTER])))
 			continue;
-		for (const struct edit *edit = file->edits;
-		     count < 2 && edit < file->edits + file->edit_count; edit++)
-			if (!is_cosmetic(edit) && !(inquiry->has_sought_uses && is_definition(edit)) &&
-			    !has_cost(inquiry, file, edit) && count++ == 0)
-				site = site_of_edit(inquiry, file, edit, 0, SITE_UNSEEN);
+		for (size_t at = 0; count < 2 && at < file->edit_count; at++)
+			if (may_act_unseen(inquiry, inquiry->file_of_patched[i], &file->edits[at]) &&
+			    count++ == 0)
+				site = site_of_edit(inquiry, file, &file->edits[at], 0, SITE_GUESS);
 	}
 	if (count == 1)
 		put_site_first(inquiry->pool, cause, site);
 }
 
-/* A line that is all inlined library code has no cost. The nearest such edit may be that line. */
-static bool blame_inlined_edit(const struct inquiry *inquiry, struct cause *cause)
+static uint64_t distance_of(const struct clue *clue, const struct site *site)
 {
-	const struct clue *nearest = NULL;
+	const uint64_t line = clue->edit->start[AFTER];
 
-	if (cause->site_count == 0 || cause->sites->kind != SITE_INLINES)
-		return false;
-	for (const struct clue *clue = inquiry->clues[cause->change->caller]; clue; clue = clue->next)
-		if (clue->start == clue->end && (!nearest || lines_to_next(clue) < lines_to_next(nearest)))
-			nearest = clue;
-	if (nearest)
-		put_site_first(
-			inquiry->pool, cause,
-			site_of_edit(inquiry, nearest->file->patched, nearest->edit, 0, SITE_UNSEEN));
-	return nearest != NULL;
+	if (clue->file->name != site->file)
+		return UINT64_MAX;
+	return line > site->line ? line - site->line : site->line - line;
+}
+
+/*
+ * Another condition or constant costs what the old one did. So try the function's nearest edit. Or
+ * if the change is in inlined library code, one with no cost: its line may be all such code.
+ */
+static void guess_in_function(const struct inquiry *inquiry, struct cause *cause)
+{
+	const struct clue *best = NULL;
+	bool is_unseen = false;
+
+	for (const struct clue *clue = inquiry->clues[cause->change->caller]; clue; clue = clue->next) {
+		const bool unseen = clue->start == clue->end;
+
+		if (!clue->edit || cause->site_count == 0 || (unseen && cause->sites->kind != SITE_INLINES))
+			continue;
+		if (!best || (unseen != is_unseen
+		                  ? unseen
+		                  : distance_of(clue, cause->sites) < distance_of(best, cause->sites))) {
+			best = clue;
+			is_unseen = unseen;
+		}
+	}
+	if (best)
+		put_site_first(inquiry->pool, cause,
+		               site_of_edit(inquiry, best->file->patched, best->edit, 0, SITE_GUESS));
 }
 
 /* Something must have caused the first cause, however far away. The others get their neighbours. */
@@ -272,8 +308,10 @@ static bool blame_edit(const struct inquiry *inquiry, struct cause *cause, size_
 bool blame_edits(const struct inquiry *inquiry, struct cause *const *causes, size_t count)
 {
 	const bool explained = blame_edit(inquiry, *causes, 0);
-	if (!explained && !blame_inlined_edit(inquiry, *causes))
-		blame_only_header(inquiry, *causes);
+	if (!explained) {
+		guess_in_function(inquiry, *causes);
+		guess_declaration(inquiry, *causes);
+	}
 	for (size_t i = 1; i < count; i++)
 		blame_edit(inquiry, causes[i], i);
 	return explained;

@@ -6,7 +6,6 @@
 
 /* Names that the patch defines, directly or through other macros. */
 struct glossary {
-	struct pool *pool;
 	struct cg_table *definitions; /* by a hash of the name */
 };
 
@@ -215,21 +214,17 @@ static const struct source *source_of(const struct inquiry *inquiry,
 static void read_patched_macros(const struct inquiry *inquiry, struct glossary *glossary)
 {
 	const struct patch *patch = inquiry->comparison->request.patch;
-	const struct alignment *alignment = inquiry->alignment;
-	cg_name *names = pool_allocate(glossary->pool, patch->file_count, sizeof *names);
 
-	for (size_t i = 0; i < alignment->file_count; i++)
-		if (alignment->files[i].patched)
-			names[alignment->files[i].patched - patch->files] = alignment->files[i].name;
 	for (size_t i = 0; i < patch->file_count; i++) {
+		const struct aligned_file *file = inquiry->file_of_patched[i];
 		const char *path = patch->files[i].path[AFTER];
 
-		if (!path || (!names[i] && !is_header(path)))
+		if (!path || (!file && !is_header(path)))
 			continue;
 
 		struct source *source = source_named(
 			inquiry->sources,
-			names[i] ? names[i] : cli_need_number(cg_name_add(inquiry->names, cg_text_of(path))));
+			file ? file->name : cli_need_number(cg_name_add(inquiry->names, cg_text_of(path))));
 		if (source_read(inquiry->sources, source))
 			define_macros(glossary, source, &patch->files[i]);
 	}
@@ -264,8 +259,7 @@ void find_uses(struct inquiry *inquiry)
 	const struct patch *patch = inquiry->comparison->request.patch;
 	struct alignment *alignment = inquiry->alignment;
 	struct pool *pool = pool_new();
-	struct glossary glossary = {pool,
-	                            pool_table(pool, sizeof(uint64_t), sizeof(struct definition))};
+	struct glossary glossary = {pool_table(pool, sizeof(uint64_t), sizeof(struct definition))};
 
 	inquiry->uses =
 		pool_table(inquiry->pool, sizeof(struct aligned_line *), sizeof(struct definition));

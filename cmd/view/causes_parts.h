@@ -46,7 +46,7 @@ struct clue {
 	const struct definition *definition;
 	const struct spot *start, *end; /* none, at `end`, if the edit has no cost */
 	struct pace pace;               /* of the line before it */
-	cg_cost onset;                  /* how far it, and the line after it, are out of that step */
+	cg_cost onset;                  /* how far it, and the lines after it, are out of that step */
 	cg_cost own;                    /* how far it is out of step with both of those lines */
 };
 
@@ -65,9 +65,10 @@ struct inquiry {
 	bool *inlines_users;      /* by function: a library's template, with the user's lines in it */
 	struct body *bodies;      /* by function */
 	struct cg_table *terms;   /* a struct cg_arc to its first spot */
-	struct clue **clues;      /* by function */
-	bool has_sought_uses;     /* in some source */
-	struct cg_table *uses;    /* the address of an aligned line to a definition that it uses */
+	const struct aligned_file **file_of_patched; /* by the patch's file; NULL if it never ran */
+	struct clue **clues;                         /* by function */
+	bool has_sought_uses;                        /* in some source */
+	struct cg_table *uses; /* the address of an aligned line to a definition that it uses */
 };
 
 static inline cg_cost spot_cost(const struct inquiry *inquiry, const struct spot *spot, size_t side)
@@ -100,8 +101,6 @@ cg_cost in_step(cg_cost before, cg_cost from, cg_cost to);
 void find_clues(struct inquiry *inquiry);
 /* How far a figure is from where that pace would have taken it. */
 cg_cost out_of_step(cg_cost before, cg_cost after, struct pace pace);
-/* From a clue to the line that follows it, which must exist. */
-uint64_t lines_to_next(const struct clue *clue);
 
 /* causes_edits.c. Puts each cause's best edit first, and returns whether the first cause has one.
  */

@@ -153,7 +153,7 @@ const char *site_remark(const struct comparison *comparison, const struct site *
 		[SITE_OTHER_EDIT] = "in another function",
 		[SITE_DEFINITION] = "a definition",
 		[SITE_USE] = "uses it",
-		[SITE_UNSEEN] = "a guess, as it has no cost of its own",
+		[SITE_GUESS] = "a guess",
 	};
 	const char *const parts[] = {
 		site->removed       ? "removed"
