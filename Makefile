@@ -1,5 +1,5 @@
 ## make              build the tools in build/bin, and the library
-## make demo         show a regression report
+## make demo         gate a change to a small program
 ## make test         run the tests
 ## make bench        time the tools on large profiles
 ## make fuzz         fuzz the reader and the importers
@@ -155,12 +155,9 @@ help:
 
 # Running and checking
 
-DEMO = $(BUILD)/bin/cg-diff --limit 2% fixtures/pairs/c/before.out fixtures/pairs/c/after.out
-
-# The pair holds a regression, so status 1 is the right answer.
 demo: all
-	@printf '\n$$ %s\n' '$(DEMO)'
-	@$(DEMO); test $$? -eq 1
+	$(call need,git --version && valgrind --version,Valgrind or git,demo)
+	@tests/demo $(BUILD)/bin
 
 SUITES = tests
 

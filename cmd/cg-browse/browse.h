@@ -124,6 +124,7 @@ struct browser {
 	struct pool *scratch; /* emptied at each key */
 	const char *message;  /* shown until the next key */
 	bool typing, done;
+	bool told_of_newer;     /* sources; a fresh checkout makes them all so */
 	struct choice *choices; /* of parts, as first loaded */
 	size_t choice_count;
 	const char *chosen; /* which of them is shown, or NULL for all */

@@ -144,36 +144,34 @@ static size_t opening_row(const struct screen *screen, struct listing listing)
 	return best != SIZE_MAX ? best : hottest_row(listing, screen->setting.event);
 }
 
-static const char *remark_on(const struct source *source, struct pool *pool)
+static const char *remark_on(struct browser *browser, const struct source *source,
+                             struct pool *pool)
 {
 	if (source->status == SOURCE_OUTSIDE)
 		return pool_format(pool, "%s is outside the current directory; add its directory with -I.",
 		                   source->path);
 	if (source->status == SOURCE_MISSING)
 		return "The source was not found; -I DIR says where to look.";
-	return source->status == SOURCE_FOUND && source->newer
-	           ? "The source is newer than the profile, so lines may have moved."
-	           : NULL;
+	if (source->status != SOURCE_FOUND || !source->newer || browser->told_of_newer)
+		return NULL;
+	browser->told_of_newer = true;
+	return "The source is newer than the profile, so lines may have moved.";
 }
 
-static bool show(struct screen *screen, struct listing listing, const char *title)
+static void show(struct screen *screen, struct listing listing, const char *title)
 {
+	const bool one_side = is_assembly(screen) || !screen->setting.model->code.before;
+
 	screen->state =
 		memcpy(pool_allocate(screen->pool, 1, sizeof listing), &listing, sizeof listing);
 	screen->count = listing.count;
 	screen->title = title;
-	screen->columns =
-		(struct columns){{compares(screen) && !is_assembly(screen) ? "change" : "cost"},
-	                     .label = is_assembly(screen) ? "address" : "line",
-	                     .text = "",
-	                     .text_kind = TABLE_TEXT,
-	                     .one_side = is_assembly(screen)};
-	if (listing.count == 0)
-		return true;
+	screen->columns = (struct columns){{one_side ? "cost" : "change"},
+	                                   .label = is_assembly(screen) ? "address" : "line",
+	                                   .text = "",
+	                                   .text_kind = TABLE_TEXT,
+	                                   .one_side = one_side};
 	screen->cursor = opening_row(screen, listing);
-	if (!is_assembly(screen) && listing.rows[screen->cursor].source)
-		screen->remark = remark_on(listing.rows[screen->cursor].source, screen->pool);
-	return true;
 }
 
 /* BEFORE may know a file by another name, so all are summed. */
@@ -203,14 +201,19 @@ static bool build_source(struct browser *browser, struct screen *screen, struct 
 {
 	const struct spot spot = screen->setting.spot;
 
-	(void)browser;
 	(void)error;
 	if (spot.function == CG_NONE)
-		return show(screen, list_file(screen, spot.file), "Source");
-	return show(screen,
-	            listing_of_function(screen->pool, &screen->setting.model->code, spot.function,
-	                                LINE_CONTEXT),
-	            "Source of");
+		show(screen, list_file(screen, spot.file), "Source");
+	else
+		show(screen,
+		     listing_of_function(screen->pool, &screen->setting.model->code, spot.function,
+		                         LINE_CONTEXT),
+		     "Source of");
+	if (screen->setting.model->sides && screen->columns.one_side)
+		screen->remark = "BEFORE has no source lines, so these are AFTER's costs.";
+	else if (screen->count > 0 && row_at(screen, screen->cursor)->source)
+		screen->remark = remark_on(browser, row_at(screen, screen->cursor)->source, screen->pool);
+	return true;
 }
 
 static bool build_assembly(struct browser *browser, struct screen *screen, struct cg_error *error)
@@ -220,12 +223,15 @@ static bool build_assembly(struct browser *browser, struct screen *screen, struc
 	const struct listing *listing =
 		assembly_of_functions(screen->pool, &screen->setting.model->code, request, error);
 
-	if (listing && listing->count == 0)
+	if (!listing)
+		return false;
+	if (listing->count == 0)
 		return cli_error(error, CG_ERROR_UNSUPPORTED, NULL, 0,
 		                 "This function has no instructions in a known file.");
 	if (compares(screen))
 		screen->remark = "The addresses of two builds do not pair, so these are AFTER's costs.";
-	return listing && show(screen, *listing, "Assembly of");
+	show(screen, *listing, "Assembly of");
+	return true;
 }
 
 /* Moving */

@@ -5,6 +5,7 @@
 #include "report/prose.h"
 #include "report/sheet.h"
 
+enum { WIDE_TERMINAL = 120 }; /* has room for both sides of a change */
 enum { LABEL = QUANTITIES, NOTE, PLACE };
 enum { PERCENT_WIDTH = 6, CHANGE_PERCENT_WIDTH = 8, PATH_WIDTH = 24, COLUMNS_PER_BAR_CELL = 13 };
 
@@ -75,7 +76,7 @@ static bool has_share(const struct screen *screen, size_t quantity)
 
 static bool has_sides(const struct screen *screen, size_t quantity)
 {
-	return compares(screen) && quantity == screen->columns.main && !screen->columns.change_only;
+	return compares(screen) && has_share(screen, quantity) && terminal_width() >= WIDE_TERMINAL;
 }
 
 static void add_columns(const struct screen *screen, struct table *table)
@@ -94,7 +95,7 @@ static void add_columns(const struct screen *screen, struct table *table)
 		for (size_t side = 0; has_sides(screen, i) && side < SIDES; side++) {
 			char text[GROUPED_SIZE];
 
-			add_column(table, side == BEFORE ? "before" : "after", TABLE_DERIVED,
+			add_column(table, side == BEFORE ? "before" : "after", TABLE_NUMBER,
 			           format_grouped(text, screen->base, false));
 		}
 	}

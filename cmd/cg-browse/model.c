@@ -152,6 +152,9 @@ static void index_code(struct model *model)
 	if (model->sides)
 		code->alignment = alignment_new(model->pool, &model->cli, code->before->graph,
 		                                code->after->graph, model->inputs->patch);
+	/* Against a baseline, every line would look new. */
+	if (model->sides && !code->alignment->has_lines[BEFORE])
+		code->before = NULL;
 	code_index(model->pool, code);
 }
 

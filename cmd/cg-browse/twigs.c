@@ -109,7 +109,10 @@ const struct twig *first_fork(const struct screen *screen)
 
 struct entry twig_entry(const struct screen *screen, const struct twig *twig)
 {
-	struct entry entry = {{twig->cost}, .text = cg_text_of("all"), .spot = NOWHERE};
+	struct entry entry = {{twig->cost},
+	                      .text = cg_text_of("all"),
+	                      .detail = twig->branch ? NULL : "all",
+	                      .spot = NOWHERE};
 
 	if (twig->branch) {
 		const struct cg_branch *sides = twig->branch->sides;

@@ -3,11 +3,11 @@
 WORKLOADS = $(BUILD)/workloads
 
 .PHONY: bench
-bench: all $(BUILD)/bench/count-records
+bench: all $(BUILD)/bench/count-records $(BUILD)/bench/time-keys
 	$(call need,hyperfine --version && php --version && valgrind --version,A benchmark tool,bench)
 	@tests/bench/make-workloads $(WORKLOADS)
 	@PATH=$(abspath $(BUILD)/bin):$(abspath $(BUILD)/bench):$$PATH tests/bench/run $(WORKLOADS) $(BENCH)
 
-$(BUILD)/bench/count-records: $(BUILD)/obj/tests/bench/count-records.o $(BUILD)/libcg.a
+$(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(BUILD)/libcg.a
 	@mkdir -p $(@D)
 	$(brief)$(LINK) -o $@ $^ $(TOOL_LIBS)
