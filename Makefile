@@ -195,7 +195,8 @@ tidy/%: FORCE | $(GENERATED)
 
 all_PACKAGES = gcc libc6-dev pkgconf libbsd-dev zlib1g-dev libxxhash-dev libisal-dev libzstd-dev \
 	libinih-dev libncurses-dev
-test_PACKAGES = bats binutils bsdutils cmark-gfm g++ git graphviz jq libxml2-utils mandoc tmux valgrind zstd
+test_PACKAGES = bats binutils bsdutils cmark-gfm g++ git graphviz jq libxml2-utils linux-perf mandoc \
+	tmux valgrind zstd
 demo_PACKAGES = git valgrind
 bench_PACKAGES = g++ git hyperfine jq php-cli php-xdebug time valgrind zstd
 fuzz_PACKAGES = clang libclang-rt-dev

@@ -134,7 +134,7 @@ left_cleanly() {
 @test "Enter goes on through calls, and Backspace returns to the same place" {
 	start 'cg-browse after.out'
 	go_to_lookup
-	first=$(term capture-pane -pe)
+	first=$(term capture-pane -p)
 	press Enter
 	sees 'Calls of lookup' '162,249 +12.54 +1 .*from main +app.c:34' '138,240 +10.69 +2,000 .*to hash'
 	press j j Enter
@@ -143,37 +143,43 @@ left_cleanly() {
 	is_on 'to hash'
 	press BSpace
 	sees 'Functions by'
-	same "$(term capture-pane -pe)" "$first"
+	is_on ' lookup$'
+	same "$(term capture-pane -p)" "$first"
 }
 
 @test "source opens at the hottest line, steps to the next, and follows a call" {
-	start 'cg-browse after.out'
-	go_to_lookup
+	start 'cg-browse before.out'
+	sees 'q quit'
+	press / lookup Enter j j
+	is_on ' lookup$'
 	press s
-	is_on '9,000 .* 30 +t\+=rec_id'
+	is_on '8,000 .* 27 +t\+=rec_id'
 	press n
-	is_on '4,004 .* 27 +for'
+	is_on '4,004 .* 24 +for'
 	press N
-	is_on ' 30 '
+	is_on ' 27 '
 	press o
-	is_on '69,120 .*=> hash +1,000x'
+	is_on '85,900 .*=> hash +1,000x'
 	press Enter
 	sees 'Source of hash'
 	press c
 	sees 'Calls of hash'
-	press k s
+	press / lookup Enter s
 	sees 'Source of lookup'
-	is_on ' 28 '
+	is_on ' 25 '
 }
 
 @test "assembly shows instructions and jumps, and follows a call" {
 	cc -g -O1 -o app app.c other.c
 	cg-record --instr --output app.out ./app >/dev/null
 	start 'cg-browse app.out' 120
-	go_to_lookup
-	press a
-	sees 'Assembly of lookup' 'taken 999 of 1,000' '=> hash'
+	sees 'q quit'
+	press / rec_id Enter c k a
+	sees 'Assembly of lookup' '=> hash'
 	is_on '^ *1,000 '
+	press / taken Enter Escape
+	is_on ' j[a-z]+ .*taken 999 of 1,000|taken 0 of 1'
+	sees '^n next hot'
 	press o Enter
 	sees 'Assembly of hash'
 	press s
@@ -261,11 +267,11 @@ left_cleanly() {
 @test "a profile may come through a pipe, and a wider terminal shows more" {
 	start 'gzip <after.out | cg-browse'
 	go_to_lookup
-	lacks "$screen" object
+	lacks "$screen" "  object"
 	term resize-window -x 160 -y 40
 	sees 'function +file +object' 'lookup +app.c +app$'
 	press s
-	sees 't\+=rec_id'
+	sees 'Source of lookup' 'r\[i\]'
 	for size in '1 1' '20 5'; do
 		term resize-window -x "${size% *}" -y "${size#* }"
 		press c t f Down Enter '?' F

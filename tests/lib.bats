@@ -66,3 +66,7 @@ lib_test() {
 	lib_test failures odd.cg changed.cg "$FIXTURES/cases/mutual.cg" stacks.cg \
 		"$FIXTURES/corpus/callgrind/vg319-cxx-O2-toggle.out" packed "$FIXTURES"/cases/rust{A,B}.cg
 }
+
+@test "a tree of stacks keeps every exact figure of a simulated run" {
+	lib_test tree
+}

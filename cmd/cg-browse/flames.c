@@ -8,21 +8,18 @@ enum { LEAST_SHORTENED = 20 };
 /* With two profiles, both count, so that what is gone keeps a width. */
 static cg_cost weight_of(const struct twig *twig)
 {
-	const cg_cost weight = twig->cost.before + twig->cost.after;
-
-	return weight > 0 ? weight : 0;
+	return twig->cost.before + twig->cost.after;
 }
 
 static void place(struct screen *screen, struct twig *twig, size_t last_depth)
 {
-	cg_cost whole = 0, passed = 0;
+	const cg_cost whole = weight_of(twig);
+	cg_cost passed = 0;
 
 	list_twig(screen, twig);
 	if (twig->depth == last_depth)
 		return;
-	for (size_t i = 0; i < grow_twig(screen, twig)->child_count; i++)
-		whole += weight_of(&twig->children[i]);
-	whole = whole > weight_of(twig) ? whole : weight_of(twig);
+	grow_twig(screen, twig);
 	for (size_t i = 0; whole > 0 && i < twig->child_count; i++) {
 		struct twig *child = &twig->children[i];
 		const cg_cost twice = 2 * (cg_cost)twig->width;
@@ -57,7 +54,9 @@ static bool build(struct browser *browser, struct screen *screen, struct cg_erro
 	struct twigs *twigs = twigs_new(screen, "Flames");
 
 	(void)browser;
-	(void)error;
+	if (tree_has_negatives(twigs->tree))
+		return cli_error(error, CG_ERROR_UNSUPPORTED, NULL, 0,
+		                 "Negative costs cannot be drawn as flames.");
 	twigs->zoom = &twigs->all;
 	lay_out(screen, first_fork(screen));
 	return true;

@@ -2,31 +2,14 @@
 
 #include <stdlib.h>
 
-/* The filters say whose self cost counts, as in cg-graph. */
-static const bool *counted_nodes(struct model *model, const struct cg_graph *graph)
-{
-	if (!graph || !(cli_has_selects(&model->cli) || cli_has_excludes(&model->cli)))
-		return NULL;
-
-	bool *counted = pool_allocate(model->pool, graph->node_count, sizeof *counted);
-	for (uint32_t node = 0; node < graph->node_count; node++)
-		counted[node] = cli_keeps(
-			&model->cli, cg_function_identity(model->cli.names, graph->nodes[node].function));
-	return counted;
-}
-
 static struct tree *tree_of(struct model *model, size_t event)
 {
 	const struct cg_graph *before = model->sheets[BEFORE].graph,
 						  *after = model->sheets[AFTER].graph;
 
 	if (!model->trees[event])
-		model->trees[event] = tree_new(
-			model->pool,
-			&(struct tree_request){{before, after},
-		                           event,
-		                           1,
-		                           {counted_nodes(model, before), counted_nodes(model, after)}});
+		model->trees[event] =
+			tree_new(model->pool, &(struct tree_request){{before, after}, event, 1, &model->cli});
 	return model->trees[event];
 }
 
