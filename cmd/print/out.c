@@ -143,23 +143,12 @@ void out_repeat(struct out *out, char c, size_t count)
 	}
 }
 
-static void pad(struct out *out, const char *text, size_t width)
+void out_left(struct out *out, const char *text, size_t width)
 {
 	const size_t own = text_width(text);
 
+	out_string(out, text);
 	out_repeat(out, ' ', width > own ? width - own : 0);
-}
-
-void out_left(struct out *out, const char *text, size_t width)
-{
-	out_string(out, text);
-	pad(out, text, width);
-}
-
-void out_right(struct out *out, const char *text, size_t width)
-{
-	pad(out, text, width);
-	out_string(out, text);
 }
 
 void out_format(struct out *out, const char *format, ...)

@@ -79,7 +79,6 @@ static inline void out_cost(struct out *out, cg_cost value)
 
 /* Writes printable text, padded with blanks to a width. */
 void out_left(struct out *out, const char *text, size_t width);
-void out_right(struct out *out, const char *text, size_t width);
 void out_repeat(struct out *out, char c, size_t count);
 __attribute__((format(printf, 2, 3))) void out_format(struct out *out, const char *format, ...);
 /* A cg_sink whose context is a struct out. */
