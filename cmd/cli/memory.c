@@ -7,26 +7,33 @@
 
 #include "cli/cli.h"
 
+#ifdef __GLIBC__
+
 #define HUGE_PAGE ((size_t)2 << 20)
-#define SMALL_HEAP (2 * HUGE_PAGE)
-#define HEAP_STEP (15 * HUGE_PAGE)
+#define SMALL_HEAP ((size_t)768 << 10)
+#define HEAP_STEP (15 * HUGE_PAGE) /* malloc maps anything over 32 MiB by itself */
 
 /*
- * On a large profile, page faults and TLB misses cost more than parsing. So all of the heap but its
- * start, which is all that a small profile needs, is offered for huge pages before it is used.
+ * Offers the heap for huge pages, all but the start, which is all that a small profile needs.
+ * Measured on x86-64 under KVM, a megabyte costs 0.37 ms in small pages and 0.03 in huge ones, and
+ * cg-totals --inclusive takes a fifth to a third less time on make bench's Callgrind files. It
+ * holds 2 to 9 MB more.
  */
 __attribute__((constructor)) static void prepare_heap(void)
 {
+	static void *volatile gap;
 	char *steps[4];
 
-	mallopt(M_ARENA_MAX,
-	        1); /* the reader's threads seldom allocate, and what they free is reused */
+	mallopt(M_ARENA_MAX, 1); /* so that threads use this heap too */
 	mallopt(M_MMAP_THRESHOLD, HEAP_STEP + HUGE_PAGE);
 	mallopt(M_TRIM_THRESHOLD, (COUNT_OF(steps) + 1) * HEAP_STEP);
+	/* It is never touched, and makes the small pages end where a huge one can start. */
+	gap = malloc(1);
+	gap = realloc(gap, -((uintptr_t)gap + SMALL_HEAP) % HUGE_PAGE + 1);
 	for (size_t i = 0; i < COUNT_OF(steps); i++) {
 		steps[i] = malloc(HEAP_STEP);
 		if (steps[i]) {
-			const size_t start = (i == 0 ? SMALL_HEAP : 0) + -(uintptr_t)steps[i] % HUGE_PAGE;
+			const size_t start = -(uintptr_t)steps[i] % HUGE_PAGE;
 
 			madvise(steps[i] + start, HEAP_STEP - start, MADV_HUGEPAGE);
 		}
@@ -34,6 +41,8 @@ __attribute__((constructor)) static void prepare_heap(void)
 	for (size_t i = 0; i < COUNT_OF(steps); i++)
 		free(steps[i]);
 }
+
+#endif
 
 noreturn void cli_fail_memory(void)
 {

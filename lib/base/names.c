@@ -73,16 +73,13 @@ static bool too_many_bytes(const struct cg_names *names, struct cg_text text)
 	return names->total_bytes + text.size >= CG_MAX_NAME_BYTES;
 }
 
-cg_name cg_name_add(struct cg_names *names, struct cg_text text)
+cg_name cg_name_add_hashed(struct cg_names *names, struct cg_text text, uint32_t hash)
 {
-	if (text.size > CG_MAX_NAME)
-		return CG_NONE;
-	if (text.size == 0)
-		text.bytes = "";
-
-	const uint32_t hash = cg_hash_of(&names->index, text.bytes, text.size);
 	uint32_t cursor = hash;
 	cg_name name;
+
+	if (text.size > CG_MAX_NAME)
+		return CG_NONE;
 	while ((name = cg_hash_next(&names->index, hash, &cursor)) != CG_NONE)
 		if (cg_text_compare(cg_name_text(names, name), text) == 0)
 			return name;
@@ -99,12 +96,16 @@ cg_name cg_name_add(struct cg_names *names, struct cg_text text)
 	return CG_NONE;
 }
 
-cg_name cg_name_add_or_fail(struct cg_names *names, struct cg_text text, struct cg_error *error)
+cg_name cg_name_add(struct cg_names *names, struct cg_text text)
 {
-	const cg_name name = cg_name_add(names, text);
+	if (text.size == 0)
+		text.bytes = "";
+	return cg_name_add_hashed(names, text, cg_hash_of(&names->index, text.bytes, text.size));
+}
 
-	if (name != CG_NONE)
-		return name;
+void cg_explain_name_failure(const struct cg_names *names, struct cg_text text,
+                             struct cg_error *error)
+{
 	if (text.size > CG_MAX_NAME)
 		cg_set_error(error, CG_ERROR_RESOURCE, "a name is longer than %zu MiB", CG_MAX_NAME >> 20);
 	else if (too_many_bytes(names, text))
@@ -112,7 +113,15 @@ cg_name cg_name_add_or_fail(struct cg_names *names, struct cg_text text, struct 
 		             CG_MAX_NAME_BYTES >> 30);
 	else
 		cg_fail_memory(error);
-	return CG_NONE;
+}
+
+cg_name cg_name_add_or_fail(struct cg_names *names, struct cg_text text, struct cg_error *error)
+{
+	const cg_name name = cg_name_add(names, text);
+
+	if (name == CG_NONE)
+		cg_explain_name_failure(names, text, error);
+	return name;
 }
 
 uint32_t cg_name_count(const struct cg_names *names)

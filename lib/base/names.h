@@ -37,6 +37,10 @@ HOT_INLINE cg_function cg_function_find_or_add(struct cg_names *names, struct cg
 	return cg_function_add_by_names(names, identity.object, identity.file, identity.name);
 }
 
+/* cg_name_add, given the text's hash for `index`. */
+cg_name cg_name_add_hashed(struct cg_names *names, struct cg_text text, uint32_t hash);
+void cg_explain_name_failure(const struct cg_names *names, struct cg_text text,
+                             struct cg_error *error);
 /* cg_name_add, which also says why it failed. */
 cg_name cg_name_add_or_fail(struct cg_names *names, struct cg_text text, struct cg_error *error);
 

@@ -2,6 +2,12 @@
 
 #include "base/number.h"
 
+void cg_reject_large(struct cg_reader *reader, struct cg_text number)
+{
+	(void)cg_reject(reader, CG_ERROR_RESOURCE, "the number %.*s is larger than 2^64-1",
+	                QUOTED(number));
+}
+
 static bool parse_unsigned(struct cg_reader *reader, struct cg_text text, size_t sign_size,
                            cg_cost *value)
 {
@@ -9,8 +15,8 @@ static bool parse_unsigned(struct cg_reader *reader, struct cg_text text, size_t
 	case CG_NUMBER:
 		return true;
 	case CG_TOO_LARGE:
-		return cg_reject(reader, CG_ERROR_RESOURCE, "the number %.*s is larger than 2^64-1",
-		                 QUOTED(text));
+		cg_reject_large(reader, text);
+		return false;
 	default:
 		return cg_reject(reader, CG_ERROR_SYNTAX, "expected a whole number, but found '%.*s'",
 		                 QUOTED(text));

@@ -47,6 +47,7 @@ bool cg_parse_positions(struct cg_reader *reader, uint32_t first, uint32_t count
                         const uint64_t *base, uint64_t *positions);
 /* Into reader->record, from a line's first field on. Returns the field after them, or CG_NONE. */
 uint32_t cg_parse_counts(struct cg_reader *reader, const cg_line *line);
+__attribute__((cold)) void cg_reject_large(struct cg_reader *reader, struct cg_text number);
 __attribute__((cold)) void cg_reject_field_count(struct cg_reader *reader, uint32_t fields,
                                                  size_t most_costs);
 

@@ -8,18 +8,12 @@
 enum {
 	DENSE_IDS = 1 << 20,
 	DENSE_IDS_PER_NAME = 8,
+	IDS_AT_ONCE = 256,
+	NAMINGS_AHEAD = 3,
+	CACHE_LINE = 64,
 	FREE_EXPANSION = 64 << 20,
 	EXPANSION_PER_BYTE = 256
 };
-
-size_t cg_id_size(struct cg_text text)
-{
-	if (text.size < 3 || text.bytes[0] != '(')
-		return 0;
-
-	const size_t digits = cg_count_digits(cg_text_from(text, 1));
-	return digits > 0 && digits + 1 < text.size && text.bytes[digits + 1] == ')' ? digits + 2 : 0;
-}
 
 void cg_forget_ids(struct cg_ids *ids)
 {
@@ -43,7 +37,8 @@ static cg_name look_up(const struct cg_ids *ids, uint64_t id)
 static bool define(struct cg_ids *ids, uint64_t id, cg_name name, uint64_t name_count)
 {
 	if (id < DENSE_IDS + DENSE_IDS_PER_NAME * name_count) {
-		if (!cg_array_extend(&ids->dense, id + 2, sizeof(uint32_t)))
+		if (id + 1 >= ids->dense.count &&
+		    !cg_array_extend(&ids->dense, id + IDS_AT_ONCE, sizeof(uint32_t)))
 			return false;
 		((uint32_t *)ids->dense.items)[id + 1] = name + 1;
 		return true;
@@ -57,13 +52,20 @@ static bool define(struct cg_ids *ids, uint64_t id, cg_name name, uint64_t name_
 	return row != CG_NONE;
 }
 
+static cg_name intern_hashed(struct cg_reader *reader, struct cg_text text, uint32_t hash)
+{
+	const cg_name name = cg_name_add_hashed(reader->names, text, hash);
+
+	if (name == CG_NONE) {
+		cg_explain_name_failure(reader->names, text, &reader->error);
+		cg_break(reader, cg_line_number(reader, reader->at - 1));
+	}
+	return name;
+}
+
 static cg_name intern(struct cg_reader *reader, struct cg_text text)
 {
-	const cg_name name = cg_name_add_or_fail(reader->names, text, &reader->error);
-
-	if (name == CG_NONE)
-		cg_break(reader, cg_line_number(reader, reader->at - 1));
-	return name;
+	return intern_hashed(reader, text, cg_hash_of(&reader->names->index, text.bytes, text.size));
 }
 
 /* Callgrind can use an id that it never defines, and its users still want their profile. */
@@ -153,24 +155,53 @@ static cg_name expand(struct cg_reader *reader, struct cg_text nested)
 	return intern(reader, cg_text_trim(cg_array_text(&reader->scratch)));
 }
 
+/* A name's text was last in another core's cache, and its slot may be in none. */
+HOT_INLINE void prefetch(const struct cg_reader *reader, const struct cg_naming *naming)
+{
+	const struct cg_hash *index = &reader->names->index;
+
+	__builtin_prefetch(&index->slots[naming->hash & index->mask]);
+	for (size_t at = 0; at < naming->name.size + CACHE_LINE; at += CACHE_LINE)
+		__builtin_prefetch(naming->name.bytes + at);
+}
+
+/* The scanner has split the line, unless it only uses an id. */
+static struct cg_naming take_naming(struct cg_reader *reader)
+{
+	const struct cg_block *block = reader->block;
+	const struct cg_naming *namings = block->namings.items;
+	const cg_line *line = reader->at - 1;
+
+	while (reader->next_naming < block->namings.count &&
+	       block->lines + namings[reader->next_naming].line <= line) {
+		const struct cg_naming *naming = &namings[reader->next_naming++];
+
+		if (reader->next_naming + NAMINGS_AHEAD <= block->namings.count)
+			prefetch(reader, naming + NAMINGS_AHEAD);
+		if (block->lines + naming->line == line)
+			return *naming;
+	}
+	return cg_line_naming(block, line, &reader->names->index);
+}
+
 cg_name cg_read_name(struct cg_reader *reader, enum cg_id_space space)
 {
-	const struct cg_text line = cg_line_text(reader->block, reader->at - 1);
-	const char *equals = memchr(line.bytes, '=', line.size);
-	struct cg_text rest = cg_text_trim(cg_text_from(line, (size_t)(equals - line.bytes) + 1));
-	uint64_t id;
+	const struct cg_naming naming = take_naming(reader);
 
-	if (cg_id_size(rest) == 0)
-		return intern(reader, rest);
-	if (!take_id(reader, &rest, &id))
+	if (naming.form == CG_HUGE_ID) {
+		cg_reject_large(reader, naming.name);
 		return CG_NONE;
-	rest = cg_text_trim(rest);
-	if (rest.size == 0)
-		return resolve(reader, space, id);
+	}
+	if (naming.form == CG_NO_ID)
+		return intern_hashed(reader, naming.name, naming.hash);
+	if (naming.name.size == 0)
+		return resolve(reader, space, naming.id);
 
-	const cg_name name = space == CG_FUNCTION_IDS && cg_is_nested(rest) ? expand(reader, rest)
-	                                                                    : intern(reader, rest);
-	if (name == CG_NONE || define(&reader->file.ids[space], id, name, cg_name_count(reader->names)))
+	const cg_name name = space == CG_FUNCTION_IDS && cg_is_nested(naming.name)
+	                         ? expand(reader, naming.name)
+	                         : intern_hashed(reader, naming.name, naming.hash);
+	if (name == CG_NONE ||
+	    define(&reader->file.ids[space], naming.id, name, cg_name_count(reader->names)))
 		return name;
 	(void)cg_reject_memory(reader);
 	return CG_NONE;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/names.h"
+
 /* A step that has nothing to yield. */
 #define NO_ITEM CG_END
 
@@ -32,7 +34,7 @@ struct cg_reader *cg_reader_new(struct cg_names *names, const struct cg_reader_o
 		reader->options = *options;
 	reader->names = names;
 	reader->wanted_kinds = CG_BIT(CG_KINDS) - 1;
-	cg_pipeline_init(&reader->pipeline, &reader->options);
+	cg_pipeline_init(&reader->pipeline, &reader->options, &names->index);
 	return reader;
 }
 

@@ -72,6 +72,7 @@ struct cg_reader {
 	const cg_line *at;      /* the next line */
 	const cg_token *tokens; /* of the block */
 	struct cg_block *block;
+	size_t next_naming; /* of the block */
 	struct cg_names *names;
 	enum { CG_BETWEEN_PARTS, CG_IN_HEAD, CG_IN_BODY, CG_STOPPED, CG_BROKEN } phase;
 
@@ -201,8 +202,6 @@ __attribute__((cold)) void cg_blame_cut(struct cg_reader *reader);
 cg_name cg_read_name(struct cg_reader *reader, enum cg_id_space space);
 /* Whether the name has the form (4)'2'(2), which stands for other names. */
 bool cg_is_nested(struct cg_text name);
-/* The length of the (12) that the text starts with, or 0. */
-size_t cg_id_size(struct cg_text text);
 void cg_forget_ids(struct cg_ids *ids);
 
 #endif

@@ -4,12 +4,8 @@
 
 #include <pthread.h>
 
+#include "scan/naming.h"
 #include "scan/vector.h"
-
-#ifndef CG_FORMAT_HEADER
-#define CG_FORMAT_HEADER "Format: cg 2, ends in totals"
-#define CG_MORE_PARTS_COMMENT "# another part follows"
-#endif
 
 enum cg_line_kind {
 	CG_LINE_COST,
@@ -73,19 +69,22 @@ struct cg_block {
 	struct cg_split split;
 	cg_token *tokens;
 	cg_line *lines;
+	struct cg_array namings; /* of the lines that give a name, and have no number in their mark */
 
 	pthread_t maker;
 	char *text_memory;
 	void *scan_memory;
-	size_t text_capacity, scan_capacity;
+	size_t text_capacity;
 };
 
 /* Makes room for `size` bytes of text, and keeps the text that is there. */
 bool cg_block_reserve(struct cg_block *block, size_t size);
-/* Fills in the fields and lines. Any number of blocks can be scanned at once. */
-bool cg_block_scan(struct cg_block *block, const struct cg_vector *vector);
-/* Its last step: gives each line that holds no costs its mark. */
-void cg_mark_lines(struct cg_block *block);
+/* Fills in the fields and lines, and hashes names for `index`. Many blocks can be scanned at once.
+ */
+bool cg_block_scan(struct cg_block *block, const struct cg_vector *vector,
+                   const struct cg_hash *index);
+/* One of its steps: gives each line that holds no costs its mark, and lists the namings' lines. */
+bool cg_mark_lines(struct cg_block *block);
 void cg_block_free(struct cg_block *block);
 
 HOT_INLINE uint32_t cg_line_kind(const cg_token *tokens, const cg_line *line)
@@ -102,5 +101,8 @@ HOT_INLINE uint32_t cg_line_fields(const cg_token *tokens, const cg_line *line)
 /* A field, or a line, without outer blanks. */
 struct cg_text cg_field_text(const struct cg_block *block, uint32_t field);
 struct cg_text cg_line_text(const struct cg_block *block, const cg_line *line);
+/* Of a line from ob= to frfn=. */
+struct cg_naming cg_line_naming(const struct cg_block *block, const cg_line *line,
+                                const struct cg_hash *index);
 
 #endif

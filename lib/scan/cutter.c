@@ -57,27 +57,38 @@ static bool finish_source(struct cg_block *block, size_t size)
 	return true;
 }
 
+/* Small blocks touch less memory. Large ones are handed from thread to thread less often. */
+static size_t bytes_to_read(const struct cg_input *input)
+{
+	enum { SMALL_BLOCK = 32 << 10, LARGE_BLOCK = 128 << 10, SMALL_INPUT = 16 << 20 };
+
+	if (input->block_size != 0)
+		return input->block_size;
+	return input->bytes < SMALL_INPUT ? SMALL_BLOCK : LARGE_BLOCK;
+}
+
 static bool read_lines(struct cg_input *input, struct cg_block *block)
 {
+	const size_t step = bytes_to_read(input);
 	size_t size = input->carry.count;
 
-	if (!cg_block_reserve(block, size + input->block_size))
+	if (!cg_block_reserve(block, size + step))
 		return cg_fail_memory(&block->error);
 	memcpy(block->text, cg_array_text(&input->carry).bytes, size);
 	for (;;) {
-		if (!cg_block_reserve(block, size + input->block_size))
+		if (!cg_block_reserve(block, size + step))
 			return cg_fail_memory(&block->error);
 
 		const size_t searched = size > 0 ? size - 1 : 0;
 		size_t count;
-		const bool read = cg_stream_read(&input->stream, block->text + size, input->block_size,
-		                                 &count, &block->error);
+		const bool read =
+			cg_stream_read(&input->stream, block->text + size, step, &count, &block->error);
 		size += count;
 		if (size > CG_MAX_LINE && !memchr(block->text, '\n', CG_MAX_LINE + 1))
 			break;
 		if (!read)
 			return break_off(block, size);
-		if (count < input->block_size)
+		if (count < step)
 			return finish_source(block, size);
 
 		const size_t boundary = find_boundary(block->text, searched, size);
@@ -108,6 +119,7 @@ void cg_input_fill(struct cg_input *input, struct cg_block *block)
 	if (block->first && cg_text_starts((struct cg_text){block->text, block->size}, byte_order_mark))
 		memset(block->text, ' ', strlen(byte_order_mark));
 
+	input->bytes += block->size;
 	block->last |= block->failed;
 	input->started = !block->last;
 	if (block->last) {

@@ -7,7 +7,8 @@
 
 struct cg_input {
 	struct cg_array sources;
-	size_t block_size;
+	size_t block_size; /* 0 picks one */
+	uint64_t bytes;    /* of all sources so far */
 	size_t current;
 	bool started;          /* a block of the current source has been given out */
 	struct cg_array carry; /* what followed the last block's final line */

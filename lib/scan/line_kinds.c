@@ -1,24 +1,13 @@
 /* Tells the kinds of line apart, and reads the numbers that the primitives leave. */
 #include "base/number.h"
-#include "scan/block.h"
+#include "scan/keys.h"
 
-/* How a line of the body starts, up to its number. */
-struct key {
-	char text[8];
-	uint64_t mask; /* covers the text */
-	uint8_t size;
-	bool is_name; /* its number is an id in parentheses */
-	cg_token mark;
-} __attribute__((aligned(32)));
-
-/* The first three bytes tell the keys apart. The factor gives each a slot of its own. */
-#define KEY_SLOT(three) ((uint32_t)((uint32_t)(three) * (UINT32_C(0x30973d) << 8)) >> 26)
 #define KEY(a, b, c, text, kind) \
-	[KEY_SLOT((a) | (b) << 8 | (c) << 16)] = {text, ~(UINT64_MAX << 8 * (sizeof(text) - 1)), \
-	                                          sizeof(text) - 1, (kind) <= CG_LINE_FRFN, \
-	                                          (kind) << CG_FIELD_SHIFT | CG_FIELD_OTHER}
+	[CG_KEY_SLOT((a) | (b) << 8 | (c) << 16)] = {text, ~(UINT64_MAX << 8 * (sizeof(text) - 1)), \
+	                                             sizeof(text) - 1, (kind) <= CG_LINE_FRFN, \
+	                                             (kind) << CG_FIELD_SHIFT | CG_FIELD_OTHER}
 
-static const struct key keys[64] = {
+const struct cg_key cg_keys[CG_KEY_SLOTS] = {
 	KEY('o', 'b', '=', "ob=(", CG_LINE_OB),      KEY('f', 'l', '=', "fl=(", CG_LINE_FL),
 	KEY('f', 'i', '=', "fi=(", CG_LINE_FI),      KEY('f', 'e', '=', "fe=(", CG_LINE_FI),
 	KEY('f', 'n', '=', "fn=(", CG_LINE_FN),      KEY('c', 'o', 'b', "cob=(", CG_LINE_COB),
@@ -31,13 +20,13 @@ static const struct key keys[64] = {
 	KEY('r', 'e', 'c', "rec=", CG_LINE_SKIPPED),
 };
 
-HOT_INLINE const struct key *likely_key(const char *start)
+HOT_INLINE const struct cg_key *likely_key(const char *start)
 {
-	return &keys[KEY_SLOT(cg_load_word(start))];
+	return &cg_keys[CG_KEY_SLOT(cg_load_word(start))];
 }
 
 /* The bits in which the line's start differs from the key. */
-HOT_INLINE uint64_t difference(const struct key *key, const char *start)
+HOT_INLINE uint64_t difference(const struct cg_key *key, const char *start)
 {
 	return (cg_load_word(start) ^ cg_load_word(key->text)) & key->mask;
 }
@@ -105,17 +94,26 @@ static uint32_t kind_of_rare_line(const char *start)
 	if (starts_with(start, "==== NEW PROFILING FILE"))
 		return CG_LINE_NEW_PROFILE;
 
-	const struct key *key = likely_key(start);
+	const struct cg_key *key = likely_key(start);
 	const bool fits = (difference(key, start) & key->mask >> (key->is_name ? 8 : 0)) == 0;
 	return key->size > 0 && fits ? cg_mark_kind(key->mark) : CG_LINE_OTHER;
 }
 
-__attribute__((noinline)) static void mark_keyless(struct cg_block *block, const cg_line *line,
+static bool list_naming(struct cg_block *block, const cg_line *line)
+{
+	struct cg_naming *naming = cg_array_push(&block->namings, sizeof *naming);
+
+	if (naming)
+		naming->line = (uint32_t)(line - block->lines);
+	return naming != NULL;
+}
+
+__attribute__((noinline)) static bool mark_keyless(struct cg_block *block, const cg_line *line,
                                                    const char *start)
 {
 	if (cg_is_digit(*start)) {
 		block->tokens[*line] = address_token(start, block->text + block->split.field_ends[*line]);
-		return;
+		return true;
 	}
 
 	const uint32_t kind = kind_of_rare_line(start);
@@ -123,10 +121,11 @@ __attribute__((noinline)) static void mark_keyless(struct cg_block *block, const
 	/* The newline before that line belongs to it. */
 	if (kind == CG_LINE_NEW_PROFILE && *start == '=' && line > block->lines)
 		mark_unended(block, line - 1);
+	return kind < CG_LINE_OB || kind > CG_LINE_FRFN || list_naming(block, line);
 }
 
 __attribute__((noinline)) static void mark_transfer(struct cg_block *block, size_t first,
-                                                    const struct key *key, const char *start,
+                                                    const struct cg_key *key, const char *start,
                                                     const char *end)
 {
 	const bool is_branch = cg_mark_kind(key->mark) == CG_LINE_JCND;
@@ -138,20 +137,21 @@ __attribute__((noinline)) static void mark_transfer(struct cg_block *block, size
 		tokens[1] = address_token(end + 1, block->text + block->split.field_ends[first + 1]);
 }
 
-void cg_mark_lines(struct cg_block *block)
+bool cg_mark_lines(struct cg_block *block)
 {
 	const char *const text = block->text;
 	const uint32_t *const ends = block->split.field_ends;
 	cg_token *const tokens = block->tokens;
 	const cg_line *const last = block->lines + block->split.line_count;
 
+	block->namings.count = 0;
 	for (const cg_line *line = block->lines; line < last; line++) {
 		const size_t first = *line;
 		if (tokens[first] != CG_FIELD_OTHER)
 			continue;
 
 		const char *start = text + (uint32_t)((ends - 1)[first] + 1), *end = text + ends[first];
-		const struct key *key = likely_key(start);
+		const struct cg_key *key = likely_key(start);
 		const bool has_key = difference(key, start) == 0;
 		if (LIKELY(has_key && key->is_name)) {
 			const bool is_use =
@@ -159,13 +159,16 @@ void cg_mark_lines(struct cg_block *block)
 			const uint32_t id = is_use ? short_number(start + key->size, end - 1) : 0;
 
 			tokens[first] = key->mark + (cg_token)(id << CG_MARK_NUMBER_SHIFT);
+			if (id == 0 && !list_naming(block, line))
+				return false;
 		} else if (has_key && key->size > 0) {
 			mark_transfer(block, first, key, start + key->size, end);
-		} else {
-			mark_keyless(block, line, start);
+		} else if (!mark_keyless(block, line, start)) {
+			return false;
 		}
 	}
 	tokens[*last] = cg_mark(CG_LINE_END, 0);
 	if (block->unended)
 		mark_unended(block, last - 1);
+	return true;
 }

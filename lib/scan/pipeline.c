@@ -3,7 +3,6 @@
 #include <sched.h>
 
 enum {
-	DEFAULT_BLOCK_SIZE = 32 << 10,
 	MOST_DEFAULT_JOBS = 4, /* with more, the ordered pass cannot keep up */
 	BLOCKS_ALONE = 4,      /* a helper costs more to start than it saves on fewer */
 	HELPER_STACK = 256 << 10
@@ -18,12 +17,13 @@ static const struct cg_vector *fastest_vector(void)
 	return vector ? vector : &cg_vector_portable;
 }
 
-void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_options *options)
+void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_options *options,
+                      const struct cg_hash *name_index)
 {
-	const size_t size = options->block_size ? options->block_size : DEFAULT_BLOCK_SIZE;
-
-	pipeline->input.block_size = size < CG_MAX_LINE ? size : CG_MAX_LINE;
+	pipeline->input.block_size =
+		options->block_size < CG_MAX_LINE ? options->block_size : CG_MAX_LINE;
 	pipeline->vector = options->portable ? &cg_vector_portable : fastest_vector();
+	pipeline->name_index = *name_index;
 	pipeline->jobs = options->jobs;
 	pthread_mutex_init(&pipeline->lock, NULL);
 	pthread_cond_init(&pipeline->changed, NULL);
@@ -83,7 +83,8 @@ static void produce(struct cg_pipeline *pipeline, bool helper)
 	pipeline->exhausted = cg_input_done(&pipeline->input);
 	pthread_cond_broadcast(&pipeline->changed);
 	pthread_mutex_unlock(&pipeline->lock);
-	block->scanned = cg_block_reserve(block, 1) && cg_block_scan(block, pipeline->vector);
+	block->scanned =
+		cg_block_reserve(block, 1) && cg_block_scan(block, pipeline->vector, &pipeline->name_index);
 
 	pthread_mutex_lock(&pipeline->lock);
 	pipeline->ready[slot] = block;

@@ -16,6 +16,7 @@ enum { CG_RING_SIZE = CG_BLOCKS_PER_THREAD * (CG_MOST_HELPERS + 1) };
 struct cg_pipeline {
 	struct cg_input input;
 	const struct cg_vector *vector;
+	struct cg_hash name_index; /* a copy, for its secret */
 	uint32_t jobs;
 	struct cg_block blocks[CG_RING_SIZE];
 	pthread_t helpers[CG_MOST_HELPERS];
@@ -33,7 +34,8 @@ struct cg_pipeline {
 };
 
 /* The pipeline starts as zeros. */
-void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_options *options);
+void cg_pipeline_init(struct cg_pipeline *pipeline, const struct cg_reader_options *options,
+                      const struct cg_hash *name_index);
 /* Gives up the previous block and returns the next, or NULL after the last of the last input. */
 struct cg_block *cg_pipeline_next(struct cg_pipeline *pipeline);
 void cg_pipeline_free(struct cg_pipeline *pipeline);

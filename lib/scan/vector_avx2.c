@@ -6,7 +6,7 @@
 
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt,prfchw")))
 
 /* For each byte value, the places of its set bits, one in each byte from the lowest. */
 #define WITH_BIT(bit, places) ((places) << 8 | (bit))
@@ -166,6 +166,7 @@ AVX2 static void convert(const char *text, const uint32_t *ends, uint32_t count,
 		const __m256i other = _mm256_or_si256(
 			_mm256_set1_epi32(CG_FIELD_OTHER),
 			_mm256_and_si256(lanes_equal(form, 0), _mm256_set1_epi32(CG_FIELD_EMPTY)));
+		cg_prepare_to_write(tokens + i);
 		_mm256_storeu_si256((void *)(tokens + i), _mm256_blendv_epi8(other, number, valid));
 	}
 }

@@ -1,13 +1,14 @@
 /* The scanner's primitives for x86-64 with AVX-512 and its instructions on bytes. */
 #include "base/number.h"
-#include "scan/vector.h"
+#include "scan/keys.h"
 
 #ifdef __x86_64__
 
 #include <immintrin.h>
 
 #define AVX512 \
-	__attribute__((target("avx512f,avx512bw,avx512cd,avx512vbmi,avx512vbmi2,bmi,bmi2,popcnt")))
+	__attribute__(( \
+		target("avx512f,avx512bw,avx512cd,avx512vbmi,avx512vbmi2,bmi,bmi2,popcnt,prfchw")))
 
 #define PLACES_IN_WORD INT64_C(0x0706050403020100)
 
@@ -165,14 +166,140 @@ AVX512 static void convert(const char *text, const uint32_t *ends, uint32_t coun
 	for (size_t i = 0; i < count; i += CG_FIELDS_AT_ONCE) {
 		__m512i words[2];
 
+		cg_prepare_to_write(tokens + i);
 		load_words(text, ends + i, words);
 		_mm512_storeu_si512(tokens + i, tokens_of(read_eight(words[0]), read_eight(words[1])));
 	}
 }
 
+/* Marks */
+
+#define EACH_LANE(value) _mm512_set1_epi32((int32_t)(value))
+
+/* cg_keys by column. Only the keys that a plain number follows have a size. */
+struct key_columns {
+	uint32_t text[2][CG_KEY_SLOTS], mask[2][CG_KEY_SLOTS];
+	uint32_t size[CG_KEY_SLOTS], is_name[CG_KEY_SLOTS], mark[CG_KEY_SLOTS];
+} __attribute__((aligned(64)));
+
+static void list_keys(struct key_columns *columns)
+{
+	for (size_t slot = 0; slot < CG_KEY_SLOTS; slot++) {
+		const struct cg_key *key = &cg_keys[slot];
+
+		for (size_t half = 0; half < 2; half++) {
+			columns->text[half][slot] = (uint32_t)(cg_load_word(key->text) >> 32 * half);
+			columns->mask[half][slot] = (uint32_t)(key->mask >> 32 * half);
+		}
+		columns->size[slot] = cg_mark_kind(key->mark) < CG_LINE_JCND ? key->size : 0;
+		columns->is_name[slot] = key->is_name;
+		columns->mark[slot] = (uint32_t)key->mark;
+	}
+}
+
+AVX512 HOT_INLINE __m512i look_up(const uint32_t *column, __m512i slots)
+{
+	return _mm512_permutex2var_epi32(_mm512_load_si512(column), slots,
+	                                 _mm512_load_si512(column + 16));
+}
+
+/* For each lane, the four bytes at its offset plus `more`, in a window of 128. */
+AVX512 HOT_INLINE __m512i bytes_at(const char *window, __m512i offsets, int32_t more)
+{
+	const __m512i lowest =
+		_mm512_broadcast_i32x4(_mm_setr_epi8(0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12));
+	const __m512i places = _mm512_add_epi8(_mm512_shuffle_epi8(offsets, lowest),
+	                                       EACH_LANE(0x03020100 + more * 0x01010101));
+
+	return _mm512_permutex2var_epi8(_mm512_loadu_si512(window), places,
+	                                _mm512_loadu_si512(window + 64));
+}
+
+/* Reads the `count` (1 to 8) digits that end 8 bytes after each offset. Drops lanes from `valid`.
+ */
+AVX512 HOT_INLINE __m512i numbers_at(const char *window, __m512i offsets, __m512i count,
+                                     __mmask16 *valid)
+{
+	const __m512i bits = _mm512_slli_epi32(count, 3);
+	const __m512i high_bits = _mm512_subs_epu16(bits, EACH_LANE(32));
+	const __m512i zeros = _mm512_set1_epi8('0');
+	const __m512i high = _mm512_andnot_si512(_mm512_srlv_epi32(EACH_LANE(-1), high_bits),
+	                                         _mm512_xor_si512(bytes_at(window, offsets, 0), zeros));
+	const __m512i low = _mm512_andnot_si512(_mm512_srlv_epi32(EACH_LANE(-1), bits),
+	                                        _mm512_xor_si512(bytes_at(window, offsets, 4), zeros));
+	const __m512i others = _mm512_subs_epu8(_mm512_max_epu8(high, low), _mm512_set1_epi8(9));
+	const __m512i tens = _mm512_set1_epi16(1 << 8 | 10), hundreds = EACH_LANE(1 << 16 | 100);
+
+	*valid = _mm512_mask_testn_epi32_mask(*valid, others, others);
+	return _mm512_add_epi32(
+		_mm512_madd_epi16(_mm512_madd_epi16(_mm512_maddubs_epi16(high, tens), hundreds),
+	                      EACH_LANE(10000)),
+		_mm512_madd_epi16(_mm512_maddubs_epi16(low, tens), hundreds));
+}
+
+/* The slot of the key that each field starts with. Drops from `valid` the lanes that have none. */
+AVX512 HOT_INLINE __m512i keys_at(const char *window, __m512i starts,
+                                  const struct key_columns *keys, __mmask16 *valid)
+{
+	const __m512i slots = _mm512_srli_epi32(
+		_mm512_mullo_epi32(bytes_at(window, starts, 0), EACH_LANE(CG_KEY_FACTOR)), CG_KEY_SHIFT);
+
+	UNROLLED
+	for (int32_t half = 0; half < 2; half++) {
+		const __m512i difference =
+			_mm512_xor_si512(bytes_at(window, starts, 4 * half), look_up(keys->text[half], slots));
+
+		*valid = _mm512_mask_testn_epi32_mask(*valid, difference, look_up(keys->mask[half], slots));
+	}
+	return slots;
+}
+
+/* It leaves a call or jump whose target is no token, since that may be an address. */
+AVX512 HOT_INLINE void mark_sixteen(const char *text, const uint32_t *ends,
+                                    const struct key_columns *keys, cg_token *tokens)
+{
+	enum { LEAD = 8, MOST_DIGITS = 6 };
+	const uint32_t first = ends[-1] + 1;
+	const char *window = text + first - LEAD;
+	const __m512i starts =
+		_mm512_sub_epi32(_mm512_loadu_si512(ends - 1), EACH_LANE(first - LEAD - 1));
+	const __m512i lengths = _mm512_sub_epi32(_mm512_loadu_si512(ends), EACH_LANE(first));
+	__mmask16 valid = _mm512_cmplt_epu32_mask(lengths, EACH_LANE(128 - LEAD));
+
+	const __m512i slots = keys_at(window, starts, keys, &valid);
+	const __m512i size = look_up(keys->size, slots), is_name = look_up(keys->is_name, slots);
+	const __mmask16 names = _mm512_test_epi32_mask(is_name, is_name);
+	const __m512i before = _mm512_sub_epi32(lengths, is_name); /* 8 before the number's end */
+	const __m512i count =
+		_mm512_sub_epi32(_mm512_add_epi32(before, EACH_LANE(LEAD)), _mm512_add_epi32(starts, size));
+	const __m512i after = _mm512_slli_epi32(bytes_at(window, before, LEAD), 16);
+
+	valid = _mm512_mask_test_epi32_mask(valid, size, size);
+	valid = _mm512_mask_cmplt_epu32_mask(valid, _mm512_sub_epi32(count, EACH_LANE(1)),
+	                                     EACH_LANE(MOST_DIGITS));
+	valid &= equal_under(names, after, '\n' << 24 | ')' << 16) |
+	         _mm512_mask_cmpneq_epi32_mask((__mmask16)~names, _mm512_loadu_si512(tokens + 1),
+	                                       EACH_LANE(CG_FIELD_OTHER));
+
+	const __m512i numbers =
+		_mm512_add_epi32(numbers_at(window, before, count, &valid), EACH_LANE(1));
+	_mm512_mask_storeu_epi32(tokens, valid,
+	                         _mm512_or_si512(_mm512_slli_epi32(numbers, CG_MARK_NUMBER_SHIFT),
+	                                         look_up(keys->mark, slots)));
+}
+
+AVX512 static void mark(const char *text, const uint32_t *ends, uint32_t count, cg_token *tokens)
+{
+	struct key_columns keys;
+
+	list_keys(&keys);
+	for (size_t i = 0; i < count; i += CG_FIELDS_AT_ONCE)
+		mark_sixteen(text, ends + i, &keys, tokens + i);
+}
+
 const struct cg_vector *cg_vector_avx512(void)
 {
-	static const struct cg_vector avx512 = {split, convert};
+	static const struct cg_vector avx512 = {split, convert, mark};
 	const bool present = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd") &&
 	                     __builtin_cpu_supports("avx512vbmi") &&
 	                     __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("bmi2");

@@ -40,9 +40,11 @@ static bool make_tables(struct cg_sums *sums)
 /* Xdebug 2.0 has no creator: line, but a version of the format that no other producer gives. */
 static bool is_from_xdebug(const struct cg_part *part)
 {
-	return cg_text_starts(part->creator, "xdebug") ||
-	       (cg_text_is(part->headers[0].key, "version") &&
-	        cg_text_is(part->headers[0].value, "0.9.6"));
+	for (size_t i = 0; i < part->header_count; i++)
+		if (cg_text_is(part->headers[i].key, "version") &&
+		    cg_text_is(part->headers[i].value, "0.9.6"))
+			return true;
+	return cg_text_starts(part->creator, "xdebug");
 }
 
 static bool begin_part(struct cg_sums *sums, const struct cg_part *part, struct cg_error *error)

@@ -50,7 +50,7 @@ static void check_version(const struct cg_vector *vector, const char *text, uint
                           const struct scan *expected)
 {
 	struct scan scan = {0};
-	struct cg_split split = {.field_ends = scan.ends, .line_ends = scan.line_ends};
+	struct cg_split split = {.field_ends = scan.ends, .line_ends = scan.line_ends, size, size};
 
 	vector->split(text, size, &split);
 	CHECK(split.field_count == expected->field_count && split.line_count == expected->line_count);
