@@ -15,6 +15,7 @@ struct cg_slot {
 struct cg_hash {
 	struct cg_slot *slots;
 	uint32_t mask;
+	uint32_t used;
 	uint32_t first_row; /* a slot that holds an earlier row, or none, is free */
 	/* Random, so that no input can be made to collide. Output never depends on it. */
 	uint64_t secret[XXH3_SECRET_SIZE_MIN / sizeof(uint64_t)];
@@ -69,15 +70,16 @@ HOT_INLINE void cg_hash_place(struct cg_hash *index, struct cg_slot slot)
 	index->slots[at] = slot;
 }
 
-/* Enters a row that is not there yet. Rows come in order. */
+/* Enters a row that is not there yet. */
 HOT_INLINE bool cg_hash_insert(struct cg_hash *index, uint32_t hash, uint32_t row)
 {
 	enum { MOST_ROWS = 1 << 30 };
 
 	if (UNLIKELY(row >= MOST_ROWS) ||
-	    (UNLIKELY(row - index->first_row > index->mask / 2) && !cg_hash_grow(index)))
+	    (UNLIKELY(index->used > index->mask / 2) && !cg_hash_grow(index)))
 		return false;
 	cg_hash_place(index, (struct cg_slot){hash, row + 1});
+	index->used++;
 	return true;
 }
 

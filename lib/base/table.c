@@ -72,19 +72,16 @@ uint32_t cg_table_add(struct cg_table *table, const void *key)
 	}
 }
 
-bool cg_table_reopen_rows(struct cg_table *table)
+bool cg_table_reopen_rows(struct cg_table *table, uint32_t start)
 {
 	struct cg_hash *index = &table->index;
+	const char *key = table->keys.items;
 
 	memset(index->slots, 0, ((size_t)index->mask + 1) * sizeof *index->slots);
-	index->first_row = 0;
-	while (table->count > index->mask / 2)
-		if (!cg_hash_grow(index))
+	index->first_row = index->used = 0;
+	for (uint32_t row = 0; row < table->count; row++, key += table->key_size)
+		if ((start == CG_NONE || memcmp(key, &start, sizeof start) == 0) &&
+		    !cg_hash_insert(index, cg_table_hash(table, key, table->key_size), row))
 			return false;
-	for (uint32_t row = 0; row < table->count; row++) {
-		const uint32_t hash = cg_table_hash(table, cg_table_key(table, row), table->key_size);
-
-		cg_hash_place(index, (struct cg_slot){hash, row + 1});
-	}
 	return true;
 }

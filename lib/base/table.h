@@ -20,10 +20,14 @@ bool cg_table_make_room(struct cg_table *table);
 static inline void cg_table_close_rows(struct cg_table *table)
 {
 	table->index.first_row = table->count;
+	table->index.used = 0;
 }
 
-/* Lets all rows be found again. If it fails, the table is good only for freeing. */
-bool cg_table_reopen_rows(struct cg_table *table);
+/*
+ * Lets just those rows be found whose keys start with this number, or all for CG_NONE. It looks at
+ * every key. If it fails, the table is good only for freeing.
+ */
+bool cg_table_reopen_rows(struct cg_table *table, uint32_t start);
 
 /* These take the size of a key. If that is a constant, they are a few instructions. */
 

@@ -16,6 +16,7 @@ struct cg_profile_options {
 	/* Optional: sees each part at its end. */
 	void (*on_part)(void *context, const struct cg_part *part);
 	void *context;
+	bool lines_only; /* leave out of the details what is at line 0, which is no line */
 };
 
 /* What a profile holds of a function: 0 if nothing. Calls count only if they were kept. */

@@ -7,7 +7,7 @@
 #include "sum/events.h"
 #include "sum/profile.h"
 
-enum { FUNCTIONS_AT_ONCE = 64 };
+enum { FUNCTIONS_AT_ONCE = 64, MOST_RETURNS = 8 };
 
 bool cg_cover_functions(struct cg_sums *sums)
 {
@@ -18,18 +18,22 @@ bool cg_cover_functions(struct cg_sums *sums)
 }
 
 /*
- * Callgrind writes all of a function's records together. For as long as that holds, the arcs and
- * details of earlier functions need not be searched.
+ * Callgrind writes all of a function's records together, so only the arcs and details of the latest
+ * function need be searched. A few functions do come again, and then theirs are reopened. Where
+ * many do, all are, for good.
  */
 static bool turn_to_function(struct cg_sums *sums, cg_function function)
 {
 	uint8_t *presence = (uint8_t *)sums->presence.items + function;
 
 	sums->latest = function;
-	sums->functions_recur = *presence & CG_WAS_LATEST;
+	if (*presence & CG_WAS_LATEST) {
+		const cg_function which = ++sums->returns == MOST_RETURNS ? CG_NONE : function;
+
+		return cg_table_reopen_rows(sums->arcs.table, which) &&
+		       cg_table_reopen_rows(sums->details.table, which);
+	}
 	*presence |= CG_WAS_LATEST;
-	if (sums->functions_recur)
-		return cg_table_reopen_rows(sums->arcs.table) && cg_table_reopen_rows(sums->details.table);
 	cg_table_close_rows(sums->arcs.table);
 	cg_table_close_rows(sums->details.table);
 	return true;
@@ -61,7 +65,8 @@ HOT_INLINE bool add_to_functions(struct cg_sums *sums, const struct draft *draft
 	if (UNLIKELY(function >= sums->presence.count || target >= sums->presence.count) &&
 	    !cg_cover_functions(sums))
 		return false;
-	if (!sums->functions_recur && function != sums->latest && !turn_to_function(sums, function))
+	if (sums->returns < MOST_RETURNS && function != sums->latest &&
+	    !turn_to_function(sums, function))
 		return false;
 
 	uint8_t *const presence = sums->presence.items;
@@ -88,22 +93,38 @@ HOT_INLINE bool add_to_functions(struct cg_sums *sums, const struct draft *draft
 	return true;
 }
 
+HOT_INLINE bool add_to_details(struct cg_sums *sums, struct cg_reader *reader, struct shape shape,
+                               const struct draft *draft)
+{
+	const uint64_t line =
+		reader->part.positions & CG_BIT(CG_LINE) ? draft->position[shape.columns - 1] : 0;
+	cg_cost *row;
+
+	if (line == 0 && sums->options.lines_only)
+		return true;
+	if (cg_details_are_by_line(&sums->details)) {
+		const struct cg_line_detail detail = {draft->function, draft->source_file, draft->target,
+		                                      draft->kind};
+
+		row = cg_details_count_line(&sums->details, detail, line, draft->count);
+	} else {
+		cg_fill_record(reader, shape, draft);
+		row = cg_details_count(&sums->details, &reader->record);
+	}
+	if (row)
+		add_costs(sums, row, draft->costs, NULL);
+	return row != NULL;
+}
+
 HOT_INLINE enum outcome take_draft(struct cg_reader *reader, struct shape shape,
                                    const struct draft *draft)
 {
 	struct cg_sums *sums = reader->draft_taker;
+	const bool added = add_to_functions(sums, draft, NULL) &&
+	                   (LIKELY(!(sums->options.detail_kinds & CG_BIT(draft->kind))) ||
+	                    add_to_details(sums, reader, shape, draft));
 
-	if (!add_to_functions(sums, draft, NULL))
-		return go_on_if(cg_reject_memory(reader));
-	if (LIKELY(!(sums->options.detail_kinds & CG_BIT(draft->kind))))
-		return GO_ON;
-	cg_fill_record(reader, shape, draft);
-
-	cg_cost *row = cg_details_count(&sums->details, &reader->record);
-	if (!row)
-		return go_on_if(cg_reject_memory(reader));
-	add_costs(sums, row, draft->costs, NULL);
-	return GO_ON;
+	return go_on_if(LIKELY(added) || cg_reject_memory(reader));
 }
 
 void cg_take_drafts(struct cg_sums *sums, struct cg_reader *reader)
@@ -122,12 +143,13 @@ bool cg_add_record(struct cg_sums *sums, const struct cg_record *record, struct 
 {
 	const struct draft draft = {record->kind, .function = record->function,
 	                            .target = record->target, .count = (uint64_t)record->count};
+	const bool is_detail = sums->options.detail_kinds & CG_BIT(record->kind) &&
+	                       (record->position[CG_LINE] != 0 || !sums->options.lines_only);
 	cg_cost values[CG_MAX_EVENTS];
 
 	if (!cg_events_apply(sums->events, record->values, values, error))
 		return false;
 	return (add_to_functions(sums, &draft, values) &&
-	        (!(sums->options.detail_kinds & CG_BIT(record->kind)) ||
-	         cg_details_add(&sums->details, record, values))) ||
+	        (!is_detail || cg_details_add(&sums->details, record, values))) ||
 	       cg_fail_memory(error);
 }

@@ -69,7 +69,7 @@ static bool find_callees(struct cg_sums *sums, const struct cg_table *blocks)
 	uint8_t *presence = sums->presence.items;
 
 	for (cg_function function = 0; function < sums->presence.count; function++) {
-		sums->callee_of[function] = function;
+		sums->details.callee_of[function] = function;
 		if (!is_unresolved(sums, function))
 			continue;
 
@@ -84,7 +84,7 @@ static bool find_callees(struct cg_sums *sums, const struct cg_table *blocks)
 		const cg_function found =
 			row == CG_NONE ? row : *(cg_function *)cg_table_value(blocks, row);
 		if (found != CG_NONE) {
-			sums->callee_of[function] = found;
+			sums->details.callee_of[function] = found;
 			presence[found] |= CG_IS_CALLED;
 			presence[function] &= CG_IN_JUMP;
 		}
@@ -100,9 +100,9 @@ static bool redirect_arcs(struct cg_sums *sums)
 
 	for (uint32_t row = 0; done && row < cg_table_count(written.table); row++) {
 		const struct cg_arc *arc = cg_table_key(written.table, row);
-		cg_cost *costs =
-			cg_arcs_add(&sums->arcs, (struct cg_arc){arc->caller, sums->callee_of[arc->callee]},
-		                ((const cg_cost *)written.calls.items)[row]);
+		cg_cost *costs = cg_arcs_add(
+			&sums->arcs, (struct cg_arc){arc->caller, sums->details.callee_of[arc->callee]},
+			((const cg_cost *)written.calls.items)[row]);
 
 		done = costs != NULL;
 		if (done)
@@ -122,9 +122,9 @@ bool cg_mend_callees(struct cg_sums *sums)
 		return true;
 
 	struct cg_table *blocks = cg_table_new(sizeof(struct place), sizeof(cg_function));
-	sums->callee_of = cg_allocate(sums->presence.count, sizeof *sums->callee_of);
+	sums->details.callee_of = cg_allocate(sums->presence.count, sizeof *sums->details.callee_of);
 
-	const bool done = blocks && sums->callee_of && list_blocks(sums, blocks) &&
+	const bool done = blocks && sums->details.callee_of && list_blocks(sums, blocks) &&
 	                  find_callees(sums, blocks) && redirect_arcs(sums);
 	cg_table_free(blocks);
 	return done;

@@ -5,95 +5,161 @@
 
 enum { MOST_WORDS = 3 + 2 * CG_POSITIONS };
 
-static bool has_targets(const struct cg_details *details)
+struct layout {
+	uint32_t kinds, by;
+};
+
+static const struct layout by_line = {CG_LINE_DETAIL_KINDS, CG_LINE_DETAIL_BY};
+
+/* A key's first word. Tables reopen rows by the function at its start. */
+struct source {
+	cg_function function;
+	cg_name file;
+};
+
+HOT_INLINE struct layout layout_of(const struct cg_details *details)
 {
-	return details->kinds != CG_BIT(CG_SELF);
+	return (struct layout){details->kinds, details->by};
+}
+
+HOT_INLINE bool has_targets(struct layout layout)
+{
+	return layout.kinds != CG_BIT(CG_SELF);
+}
+
+/* How many of count and taken come before a row's values. */
+HOT_INLINE size_t counts_in(struct layout layout)
+{
+	return layout.kinds & CG_BIT(CG_BRANCH) ? 2 : has_targets(layout);
 }
 
 /* A key holds only what tells details apart, since there can be millions. Returns its words. */
-HOT_INLINE size_t pack(const struct cg_details *details, const struct cg_record *record,
-                       uint64_t *key)
+HOT_INLINE size_t pack(struct layout layout, const struct cg_record *record, uint64_t *key)
 {
-	const uint32_t by = details->by;
+	const struct source source = {record->function,
+	                              layout.by & CG_BY_SOURCE_FILE ? record->source_file : 0};
 	size_t size = 0;
 
-	key[size++] =
-		(uint64_t)(by & CG_BY_SOURCE_FILE ? record->source_file : 0) << 32 | record->function;
-	if (has_targets(details))
+	memcpy(&key[size++], &source, sizeof source);
+	if (has_targets(layout))
 		key[size++] = (uint64_t)record->kind << 32 | record->target;
-	if (by & CG_BY_PART)
+	if (layout.by & CG_BY_PART)
 		key[size++] = record->part;
 	UNROLLED
 	for (size_t position = 0; position < CG_POSITIONS; position++) {
-		if (!(by & CG_BIT(position)))
+		if (!(layout.by & CG_BIT(position)))
 			continue;
 		key[size++] = record->position[position];
-		if (has_targets(details) && by & CG_BY_TARGET_POSITION)
+		if (has_targets(layout) && layout.by & CG_BY_TARGET_POSITION)
 			key[size++] = record->target_position[position];
 	}
 	return size;
 }
 
+HOT_INLINE uint64_t take_word_if(bool present, const uint64_t **key)
+{
+	return present ? *(*key)++ : 0;
+}
+
+HOT_INLINE void unpack(struct layout layout, const struct cg_table *table, uint32_t row,
+                       struct cg_record *record)
+{
+	const uint64_t *key =
+		(const uint64_t *)table->keys.items + row * (table->key_size / sizeof *key);
+	const cg_cost *costs = cg_table_row(table, row);
+	struct source source;
+
+	memcpy(&source, key++, sizeof source);
+
+	const uint64_t target = take_word_if(has_targets(layout), &key);
+	record->kind = (enum cg_kind)(target >> 32);
+	record->part = take_word_if(layout.by & CG_BY_PART, &key);
+	record->line = 0;
+	record->function = source.function;
+	record->source_file = source.file;
+	record->values = costs + counts_in(layout);
+	record->count = counts_in(layout) > 0 ? costs[0] : 0;
+	record->taken = counts_in(layout) > 1 ? costs[1] : 0;
+	record->target = (cg_function)target;
+	UNROLLED
+	for (size_t position = 0; position < CG_POSITIONS; position++) {
+		const bool present = layout.by & CG_BIT(position);
+
+		record->position[position] = take_word_if(present, &key);
+		record->target_position[position] =
+			take_word_if(present && has_targets(layout) && layout.by & CG_BY_TARGET_POSITION, &key);
+	}
+}
+
 cg_function cg_details_function(const struct cg_details *details, uint32_t row)
 {
-	return (cg_function)((const uint64_t *)cg_table_key(details->table, row))[0];
+	cg_function function;
+
+	memcpy(&function, cg_table_key(details->table, row), sizeof function);
+	return function;
 }
 
 struct cg_record cg_details_get(const struct cg_details *details, uint32_t row)
 {
-	const uint64_t *key = cg_table_key(details->table, row);
-	const cg_cost *costs = cg_table_value(details->table, row);
-	struct cg_record record = {
-		.function = (cg_function)*key,
-		.source_file = (cg_name)(*key >> 32),
-		.values = costs + details->counts,
-		.count = details->counts > 0 ? costs[0] : 0,
-		.taken = details->counts > 1 ? costs[1] : 0,
-	};
+	struct cg_record record;
 
-	if (has_targets(details)) {
-		record.target = (cg_function) * ++key;
-		record.kind = (enum cg_kind)(*key >> 32);
-	}
-	if (details->by & CG_BY_PART)
-		record.part = *++key;
-	for (size_t position = 0; position < CG_POSITIONS; position++) {
-		if (!(details->by & CG_BIT(position)))
-			continue;
-		record.position[position] = *++key;
-		if (has_targets(details) && details->by & CG_BY_TARGET_POSITION)
-			record.target_position[position] = *++key;
-	}
+	if (cg_details_are_by_line(details))
+		unpack(by_line, details->table, row, &record);
+	else
+		unpack(layout_of(details), details->table, row, &record);
+	if (record.kind == CG_CALL && details->callee_of)
+		record.target = details->callee_of[record.target];
 	return record;
 }
 
 bool cg_details_init(struct cg_details *details, uint32_t kinds, uint32_t by, size_t event_count)
 {
+	const struct layout layout = {kinds, by};
 	uint64_t key[MOST_WORDS];
 
 	*details = (struct cg_details){kinds, by, event_count};
-	details->counts = kinds & CG_BIT(CG_BRANCH) ? 2 : has_targets(details);
-	details->table = cg_table_new(pack(details, &(struct cg_record){0}, key) * sizeof *key,
-	                              (details->counts + event_count) * sizeof(cg_cost));
+	details->table = cg_table_new(pack(layout, &(struct cg_record){0}, key) * sizeof *key,
+	                              (counts_in(layout) + event_count) * sizeof(cg_cost));
 	return details->table != NULL;
+}
+
+HOT_INLINE cg_cost *count_in(struct layout layout, struct cg_table *table,
+                             const struct cg_record *record, bool is_constant)
+{
+	uint64_t key[MOST_WORDS];
+	const size_t size = pack(layout, record, key) * sizeof *key;
+	const uint32_t row =
+		is_constant ? cg_table_add_sized(table, key, size) : cg_table_add(table, key);
+
+	if (row == CG_NONE)
+		return NULL;
+
+	cg_cost *costs = cg_table_row(table, row);
+	if (counts_in(layout) > 0)
+		costs[0] += record->count;
+	if (counts_in(layout) > 1)
+		costs[1] += record->taken;
+	return costs + counts_in(layout);
 }
 
 cg_cost *cg_details_count(struct cg_details *details, const struct cg_record *record)
 {
-	uint64_t key[MOST_WORDS];
+	return count_in(layout_of(details), details->table, record, false);
+}
 
-	pack(details, record, key);
+cg_cost *cg_details_count_line(struct cg_details *details, struct cg_line_detail detail,
+                               uint64_t line, uint64_t calls)
+{
+	const struct cg_record record = {
+		detail.kind,
+		.function = detail.function,
+		.source_file = detail.source_file,
+		.position[CG_LINE] = line,
+		.count = calls,
+		.target = detail.target,
+	};
 
-	const uint32_t row = cg_table_add(details->table, key);
-	if (row == CG_NONE)
-		return NULL;
-
-	cg_cost *costs = cg_table_row(details->table, row);
-	if (details->counts > 0)
-		costs[0] += record->count;
-	if (details->counts > 1)
-		costs[1] += record->taken;
-	return costs + details->counts;
+	return count_in(by_line, details->table, &record, true);
 }
 
 bool cg_details_add(struct cg_details *details, const struct cg_record *record,

@@ -20,7 +20,7 @@ void cg_profile_free(struct cg_profile *profile)
 	cg_table_free(sums->details.table);
 	cg_table_free(sums->header_values);
 	cg_array_free(&sums->headers);
-	free(sums->callee_of);
+	free(sums->details.callee_of);
 	free(sums);
 }
 
@@ -128,7 +128,8 @@ static bool finish(struct cg_sums *sums, struct cg_error *error)
 /* The reader sums as many self lines as the details allow. */
 static void ask_for_records(struct cg_reader *reader, const struct cg_profile_options *options)
 {
-	const uint32_t by = options->detail_kinds & CG_BIT(CG_SELF) ? options->detail_by : 0;
+	const uint32_t needed = options->detail_by | (options->lines_only ? CG_BIT(CG_LINE) : 0);
+	const uint32_t by = options->detail_kinds & CG_BIT(CG_SELF) ? needed : 0;
 
 	reader->wanted_kinds =
 		CG_BIT(CG_SELF) | (options->arcs ? CG_BIT(CG_CALL) : 0) | options->detail_kinds;
@@ -169,10 +170,5 @@ struct cg_profile *cg_profile_read(struct cg_reader *reader,
 
 struct cg_record cg_profile_detail(const struct cg_profile *profile, uint32_t index)
 {
-	const struct cg_sums *sums = (const struct cg_sums *)profile;
-	struct cg_record record = cg_details_get(&sums->details, index);
-
-	if (record.kind == CG_CALL && sums->callee_of)
-		record.target = sums->callee_of[record.target];
-	return record;
+	return cg_details_get(&((const struct cg_sums *)profile)->details, index);
 }

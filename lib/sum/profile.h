@@ -8,13 +8,34 @@
 struct cg_details {
 	uint32_t kinds, by;
 	size_t event_count;
-	size_t counts; /* how many of count and taken come before a row's values */
 	struct cg_table *table;
+	cg_function *callee_of; /* for each function, the one that calls to it reach; or NULL */
 };
+
+/* Comparisons and source views keep these details, so some code is compiled for them alone. */
+enum {
+	CG_LINE_DETAIL_KINDS = CG_BIT(CG_SELF) | CG_BIT(CG_CALL),
+	CG_LINE_DETAIL_BY = CG_BY_SOURCE_FILE | CG_BIT(CG_LINE)
+};
+
+struct cg_line_detail {
+	cg_function function;
+	cg_name source_file;
+	cg_function target;
+	enum cg_kind kind;
+};
+
+static inline bool cg_details_are_by_line(const struct cg_details *details)
+{
+	return details->kinds == CG_LINE_DETAIL_KINDS && details->by == CG_LINE_DETAIL_BY;
+}
 
 bool cg_details_init(struct cg_details *details, uint32_t kinds, uint32_t by, size_t event_count);
 /* Adds the record's counts, and returns the detail's costs for the caller to add to. */
 cg_cost *cg_details_count(struct cg_details *details, const struct cg_record *record);
+/* The same for details that are by line, with no record. */
+cg_cost *cg_details_count_line(struct cg_details *details, struct cg_line_detail detail,
+                               uint64_t line, uint64_t calls);
 bool cg_details_add(struct cg_details *details, const struct cg_record *record,
                     const cg_cost *values);
 cg_function cg_details_function(const struct cg_details *details, uint32_t row);
@@ -49,13 +70,12 @@ struct cg_sums {
 	struct cg_array presence, self, total;
 	uint8_t columns[CG_MAX_EVENTS]; /* of the chosen events in this part */
 	bool part_has_stacks;
-	cg_function latest; /* to have a record, until `functions_recur` */
-	bool functions_recur;
+	cg_function latest; /* to have a record */
+	uint32_t returns;   /* to a function that had been the latest before */
 	struct cg_arcs arcs;
 	struct cg_details details;
 	struct cg_table *header_values; /* the name of a header to that of its value, or CG_NONE */
 	struct cg_array headers;
-	cg_function *callee_of; /* for each function, the one that calls to it reach; or NULL */
 	bool from_callgrind, all_from_xdebug, any_stacks;
 };
 
