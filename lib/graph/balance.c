@@ -195,7 +195,7 @@ bool cg_balance(struct cg_flow *flow)
 
 	clear_false_costs(flow);
 	/* Components are numbered from the leaves up, so what a group calls is settled before it. */
-	for (uint32_t i = 0; allocated && i < count && groups.first[i] < count; i++) {
+	for (uint32_t i = 0; allocated && i < flow->builder->components.count; i++) {
 		group.members = groups.items + groups.first[i];
 		group.count = groups.first[i + 1] - groups.first[i];
 		balance_group(&group);

@@ -30,91 +30,90 @@ void cg_buckets_free(struct cg_buckets *buckets)
 	*buckets = (struct cg_buckets){0};
 }
 
-/* Tarjan's algorithm. */
+/*
+ * Tarjan's algorithm. Until the end, `of` holds 0 for a vertex not yet visited, the order of its
+ * visit while it is open, and then the complement of its component, which is above any order.
+ */
 struct visit {
-	uint32_t order;  /* from 1; 0 before the visit */
-	uint32_t lowest; /* order that it can reach among the open vertices */
+	uint32_t vertex;
 	uint32_t next;   /* link to follow */
-	uint32_t parent; /* in the search */
-	uint32_t under;  /* on the stack of open vertices */
+	uint32_t lowest; /* order that it can reach among the open vertices */
 };
 
 struct search {
-	struct cg_components *components;
+	struct cg_components components;
 	const uint32_t *first, *targets;
-	struct visit *visits;
-	uint32_t visited, finished, found, top;
+	struct visit *path;
+	uint32_t *open;
+	uint32_t open_count, visited, finished, found;
 };
 
-static void open_vertex(struct search *search, uint32_t vertex, uint32_t parent)
+HOT_INLINE struct visit open_vertex(struct search *search, uint32_t vertex)
 {
-	search->visited++;
-	search->visits[vertex] = (struct visit){search->visited, search->visited, search->first[vertex],
-	                                        parent, search->top};
-	search->components->of[vertex] = CG_NONE;
-	search->top = vertex;
+	search->open[search->open_count++] = vertex;
+	search->components.of[vertex] = ++search->visited;
+	return (struct visit){vertex, search->first[vertex], search->visited};
 }
 
-static void close_component(struct search *search, uint32_t root)
+HOT_INLINE void finish_vertex(struct search *search, struct visit visit)
 {
-	uint32_t vertex;
+	const uint32_t open_count = search->open_count;
 
-	do {
-		vertex = search->top;
-		search->top = search->visits[vertex].under;
-		search->components->of[vertex] = search->found;
-		search->components->size[search->found]++;
-	} while (vertex != root);
-	search->found++;
+	if (search->components.finished)
+		search->components.finished[search->finished++] = visit.vertex;
+	if (visit.lowest != search->components.of[visit.vertex])
+		return;
+	do
+		search->components.of[search->open[--search->open_count]] = ~search->found;
+	while (search->open[search->open_count] != visit.vertex);
+	search->components.size[search->found++] = open_count - search->open_count;
 }
 
-static void lower(struct visit *visit, uint32_t order)
+HOT_INLINE void search_from(struct search *search, uint32_t start)
 {
-	if (order < visit->lowest)
-		visit->lowest = order;
-}
+	struct visit visit = open_vertex(search, start);
 
-static void search_from(struct search *search, uint32_t vertex)
-{
-	open_vertex(search, vertex, CG_NONE);
-	while (vertex != CG_NONE) {
-		struct visit *visit = &search->visits[vertex];
+	for (size_t depth = 0;;) {
+		uint32_t order = visit.lowest;
 
-		if (visit->next == search->first[vertex + 1]) {
-			if (search->components->finished)
-				search->components->finished[search->finished++] = vertex;
-			if (visit->lowest == visit->order)
-				close_component(search, vertex);
-			else
-				lower(&search->visits[visit->parent], visit->lowest);
-			vertex = visit->parent;
-			continue;
+		if (visit.next < search->first[visit.vertex + 1]) {
+			const uint32_t target = search->targets[visit.next++];
+
+			order = search->components.of[target];
+			if (order == 0) {
+				search->path[depth++] = visit;
+				visit = open_vertex(search, target);
+				continue;
+			}
+		} else {
+			finish_vertex(search, visit);
+			if (depth == 0)
+				return;
+			visit = search->path[--depth];
 		}
-
-		const uint32_t target = search->targets[visit->next++];
-		if (search->visits[target].order == 0) {
-			open_vertex(search, target, vertex);
-			vertex = target;
-		} else if (search->components->of[target] == CG_NONE) {
-			lower(visit, search->visits[target].order);
-		}
+		visit.lowest = order < visit.lowest ? order : visit.lowest;
 	}
 }
 
 bool cg_find_components(struct cg_components *components, uint32_t count, const uint32_t *first,
                         const uint32_t *targets)
 {
-	struct search search = {components, first, targets, .top = CG_NONE};
-
 	components->of = cg_allocate(count, sizeof *components->of);
 	components->size = cg_allocate(count, sizeof *components->size);
-	search.visits = cg_allocate(count, sizeof *search.visits);
 
-	const bool allocated = components->of && components->size && search.visits;
+	/* Little of either stack is ever touched, so neither is zeroed. */
+	struct search search = {*components, first, targets,
+	                        reallocarray(NULL, (size_t)count + 1, sizeof *search.path),
+	                        reallocarray(NULL, (size_t)count + 1, sizeof *search.open)};
+	const bool allocated = components->of && components->size && search.path && search.open;
 	for (uint32_t vertex = 0; allocated && vertex < count; vertex++)
-		if (search.visits[vertex].order == 0)
+		if (components->of[vertex] == 0)
 			search_from(&search, vertex);
-	free(search.visits);
+	for (uint32_t vertex = 0; allocated && vertex < count; vertex++)
+		components->of[vertex] = ~components->of[vertex];
+	components->count = search.found;
+	free(search.path);
+	free(search.open);
 	return allocated;
 }
 

@@ -23,7 +23,8 @@ void cg_graph_free(struct cg_graph *graph)
 	free(builder->edge_costs);
 	free(builder->first_out);
 	cg_buckets_free(&builder->incoming);
-	cg_components_free(&builder->node_components);
+	if (!builder->is_plain)
+		cg_components_free(&builder->node_components);
 	cg_array_free(&builder->cycles);
 	cg_array_free(&builder->cycle_self);
 	cg_array_free(&builder->cycle_inclusive);
@@ -44,12 +45,13 @@ static bool number_nodes(struct cg_builder *builder, const cg_function *view)
 {
 	const struct cg_profile *profile = builder->profile;
 	const cg_name report = cg_name_add(profile->names, cg_text_of(CG_REPORT_OBJECT));
-	uint32_t *successors = cg_allocate(cg_function_count(profile->names), sizeof *successors);
+	/* By shown function: its node, from 1. */
+	uint32_t *places = cg_allocate(cg_function_count(profile->names), sizeof *places);
 
 	builder->node_of = cg_allocate(profile->function_count, sizeof *builder->node_of);
 	builder->nodes = cg_allocate(profile->function_count, sizeof *builder->nodes);
 
-	const bool allocated = report != CG_NONE && successors && builder->node_of && builder->nodes;
+	const bool allocated = report != CG_NONE && places && builder->node_of && builder->nodes;
 	for (cg_function function = 0; allocated && function < profile->function_count; function++) {
 		const cg_function shown = view ? view[function] : function;
 		const bool present = (profile->presence[function] & ~CG_IN_JUMP) != 0;
@@ -60,13 +62,14 @@ static bool number_nodes(struct cg_builder *builder, const cg_function *view)
 		builder->node_of[function] = CG_NONE;
 		if (!present || hidden || shown == CG_NONE)
 			continue;
-		if (successors[shown] == 0) {
+		if (places[shown] == 0) {
 			builder->nodes[builder->graph.node_count] = (struct cg_node){shown, .cycle = CG_NONE};
-			successors[shown] = ++builder->graph.node_count;
+			places[shown] = ++builder->graph.node_count;
 		}
-		builder->node_of[function] = successors[shown] - 1;
+		builder->node_of[function] = places[shown] - 1;
 	}
-	free(successors);
+	free(places);
+	builder->is_plain = builder->graph.node_count == profile->function_count;
 	return allocated && cg_bucket(&builder->members, builder->graph.node_count, builder->node_of,
 	                              profile->function_count);
 }
@@ -76,9 +79,11 @@ static bool sum_nodes(struct cg_builder *builder)
 	const struct cg_profile *profile = builder->profile;
 	const size_t events = builder->events;
 
-	builder->self = cg_allocate(builder->graph.node_count, events * sizeof(cg_cost));
+	if (!builder->is_plain)
+		builder->self = cg_allocate(builder->graph.node_count, events * sizeof(cg_cost));
+	builder->graph.self = builder->is_plain ? profile->self : builder->self;
 	builder->traits = cg_allocate(profile->function_count, sizeof *builder->traits);
-	if (!builder->self || !builder->traits)
+	if ((!builder->is_plain && !builder->self) || !builder->traits)
 		return false;
 	for (size_t event = 0; event < events; event++)
 		builder->capped[event] = !builder->from_report;
@@ -90,7 +95,8 @@ static bool sum_nodes(struct cg_builder *builder)
 			builder->capped[event] &= self[event] >= 0;
 		if (node == CG_NONE)
 			continue;
-		cg_add_costs(builder->self + node * events, self, events);
+		if (!builder->is_plain)
+			cg_add_costs(builder->self + node * events, self, events);
 		if (profile->presence[function] & CG_HAS_SELF)
 			builder->nodes[node].flags |= CG_NODE_HAS_SELF;
 		if (!(profile->presence[function] & CG_IS_STACK_NODE) &&
@@ -140,6 +146,36 @@ static bool link_functions(struct cg_builder *builder)
 	for (cg_function function = 0; function < profile->function_count; function++)
 		builder->graph.forest &= !cg_on_cycle(&builder->components, function);
 	return true;
+}
+
+/* Finds the components of the nodes. A link that is there many times does no harm. */
+static bool link_nodes(struct cg_builder *builder)
+{
+	const struct cg_profile *profile = builder->profile;
+
+	if (builder->is_plain) {
+		builder->node_components = builder->components;
+		return true;
+	}
+
+	const uint32_t count = builder->graph.node_count;
+	uint32_t *first = cg_allocate((size_t)count + 2, sizeof *first);
+	uint32_t *callees = cg_allocate(profile->arc_count, sizeof *callees);
+	const struct cg_arc *arcs = profile->arcs, *end = arcs + profile->arc_count;
+	bool done = first && callees;
+
+	for (const struct cg_arc *arc = arcs; done && arc < end; arc++)
+		if (cg_is_shown(builder, *arc))
+			first[builder->node_of[arc->caller] + 2]++;
+	for (uint32_t node = 0; done && node < count; node++)
+		first[node + 2] += first[node + 1];
+	for (const struct cg_arc *arc = arcs; done && arc < end; arc++)
+		if (cg_is_shown(builder, *arc))
+			callees[first[builder->node_of[arc->caller] + 1]++] = builder->node_of[arc->callee];
+	done = done && cg_find_components(&builder->node_components, count, first, callees);
+	free(first);
+	free(callees);
+	return done;
 }
 
 bool cg_is_exact(const struct cg_builder *builder, cg_function function)
@@ -201,23 +237,22 @@ bool cg_graph_is_internal(const struct cg_graph *graph, struct cg_arc arc)
 	        !cg_is_cold(cg_function_name(names, builder->nodes[node].function)));
 }
 
-/* `successors` holds, for each callee, the number of the latest edge to it plus one. */
-static void add_arc(struct cg_builder *builder, uint32_t *successors, uint32_t number)
+/* `latest` holds, for each callee, the last edge that was made to it, from 1. */
+static void add_arc(struct cg_builder *builder, uint32_t *latest, uint32_t number)
 {
 	const struct cg_arc arc = builder->profile->arcs[number];
 	const uint32_t caller = builder->node_of[arc.caller], callee = builder->node_of[arc.callee];
 	const bool reenters = cg_graph_reenters(&builder->graph, arc);
 
-	if (successors[callee] <= builder->first_out[caller]) {
+	if (latest[callee] <= builder->first_out[caller]) {
 		builder->edges[builder->graph.edge_count] =
 			(struct cg_edge){caller, callee, CG_REPEATED, 0};
-		successors[callee] = ++builder->graph.edge_count;
+		latest[callee] = ++builder->graph.edge_count;
 	}
 
-	struct cg_edge *edge = &builder->edges[successors[callee] - 1];
-	cg_cost *costs = builder->edge_costs + (successors[callee] - 1) * builder->events;
+	struct cg_edge *edge = &builder->edges[latest[callee] - 1];
+	cg_cost *costs = builder->edge_costs + (latest[callee] - 1) * builder->events;
 	edge->calls += builder->profile->arc_calls[number];
-	builder->nodes[callee].calls += builder->profile->arc_calls[number];
 	if (!reenters && edge->flags & CG_REPEATED) {
 		memset(costs, 0, builder->events * sizeof *costs);
 		edge->flags = 0;
@@ -227,7 +262,7 @@ static void add_arc(struct cg_builder *builder, uint32_t *successors, uint32_t n
 		             builder->events);
 }
 
-static void add_edges_from(struct cg_builder *builder, uint32_t *successors, uint32_t node)
+static void add_edges_from(struct cg_builder *builder, uint32_t *latest, uint32_t node)
 {
 	const struct cg_buckets *members = &builder->members, *arcs = &builder->arcs_from;
 
@@ -236,7 +271,7 @@ static void add_edges_from(struct cg_builder *builder, uint32_t *successors, uin
 
 		for (uint32_t at = arcs->first[function]; at < arcs->first[function + 1]; at++)
 			if (!cg_graph_is_internal(&builder->graph, builder->profile->arcs[arcs->items[at]]))
-				add_arc(builder, successors, arcs->items[at]);
+				add_arc(builder, latest, arcs->items[at]);
 	}
 	builder->first_out[node + 1] = builder->graph.edge_count;
 }
@@ -258,13 +293,17 @@ static bool make_edges(struct cg_builder *builder)
 		builder->edges[i].flags |=
 			cg_graph_cap(&builder->graph, builder->edge_costs + i * builder->events);
 	}
-	done = done && cg_bucket(&builder->incoming, nodes, numbers, builder->graph.edge_count) &&
-	       cg_find_components(&builder->node_components, nodes, builder->first_out, numbers);
+	done = done && cg_bucket(&builder->incoming, nodes, numbers, builder->graph.edge_count);
 	free(numbers);
+	builder->graph.edges = builder->edges;
+	builder->graph.edge_costs = builder->edge_costs;
+	builder->graph.first_out = builder->first_out;
+	builder->graph.first_in = builder->incoming.first;
+	builder->graph.incoming = builder->incoming.items;
 	return done;
 }
 
-struct cg_graph *cg_graph_new(const struct cg_profile *profile, const cg_function *view)
+struct cg_graph *cg_graph_of_nodes(const struct cg_profile *profile, const cg_function *view)
 {
 	struct cg_builder *builder = cg_allocate(1, sizeof *builder);
 
@@ -275,7 +314,7 @@ struct cg_graph *cg_graph_new(const struct cg_profile *profile, const cg_functio
 	builder->profile = graph->profile = profile;
 	builder->events = profile->event_count;
 	if (!number_nodes(builder, view) || !sum_nodes(builder) || !link_functions(builder) ||
-	    !cg_find_entries(builder) || !make_edges(builder) || !cg_find_inclusive(builder)) {
+	    !cg_find_entries(builder) || !link_nodes(builder) || !cg_find_inclusive(builder)) {
 		cg_graph_free(graph);
 		return NULL;
 	}
@@ -285,16 +324,20 @@ struct cg_graph *cg_graph_new(const struct cg_profile *profile, const cg_functio
 	graph->share_bases = builder->share_bases;
 	graph->node_of = builder->node_of;
 	graph->nodes = builder->nodes;
-	graph->self = builder->self;
 	graph->inclusive = builder->inclusive;
-	graph->edges = builder->edges;
-	graph->edge_costs = builder->edge_costs;
-	graph->first_out = builder->first_out;
-	graph->first_in = builder->incoming.first;
-	graph->incoming = builder->incoming.items;
 	graph->cycle_count = (uint32_t)builder->cycles.count;
 	graph->cycles = builder->cycles.items;
 	graph->cycle_self = builder->cycle_self.items;
 	graph->cycle_inclusive = builder->cycle_inclusive.items;
 	return graph;
+}
+
+struct cg_graph *cg_graph_new(const struct cg_profile *profile, const cg_function *view)
+{
+	struct cg_graph *graph = cg_graph_of_nodes(profile, view);
+
+	if (!graph || make_edges((struct cg_builder *)graph))
+		return graph;
+	cg_graph_free(graph);
+	return NULL;
 }

@@ -19,6 +19,7 @@ void cg_buckets_free(struct cg_buckets *buckets);
 
 /* Strongly connected components. Each has a higher number than those that it links to. */
 struct cg_components {
+	uint32_t count;
 	uint32_t *of;       /* for each vertex */
 	uint32_t *size;     /* for each component */
 	uint32_t *finished; /* if the caller gives room: the vertices, as the search left them */
@@ -49,6 +50,7 @@ struct cg_builder {
 	const struct cg_profile *profile;
 	size_t events;
 	bool marked, from_report;
+	bool is_plain; /* each function is the node of its own number, and so shares its figures */
 	bool capped[CG_MAX_EVENTS]; /* whether an event's figures are held to the total */
 	cg_cost share_bases[CG_MAX_EVENTS];
 
@@ -60,12 +62,12 @@ struct cg_builder {
 	struct cg_components components;
 
 	struct cg_node *nodes;
-	cg_cost *self, *inclusive;
+	cg_cost *self, *inclusive; /* `self` is NULL if `is_plain` */
 	struct cg_edge *edges;
 	cg_cost *edge_costs;
 	uint32_t *first_out;
 	struct cg_buckets incoming;
-	struct cg_components node_components;
+	struct cg_components node_components; /* the same as `components` if `is_plain` */
 	struct cg_array cycles, cycle_self, cycle_inclusive;
 };
 

@@ -12,9 +12,9 @@ enum { FREE_STEPS = 1 << 24, STEPS_PER_ARC = 16 };
 #define MIXED CG_NONE
 
 /* Spreads each entry's label over what it calls. A function is queued at most twice. */
-struct reach {
+struct overlap {
 	struct mark {
-		uint32_t node_successor; /* the search that the label belongs to */
+		uint32_t search; /* that the label belongs to: its node, from 1 */
 		uint32_t label;
 	} * marks;
 	cg_function *queue;
@@ -22,38 +22,38 @@ struct reach {
 	int64_t steps;
 };
 
-static void spread(struct reach *reach, uint32_t node, cg_function function, uint32_t label)
+static void spread(struct overlap *overlap, uint32_t node, cg_function function, uint32_t label)
 {
-	struct mark *mark = &reach->marks[function];
+	struct mark *mark = &overlap->marks[function];
 
-	if (mark->node_successor != node + 1)
+	if (mark->search != node + 1)
 		*mark = (struct mark){node + 1, label};
 	else if (mark->label != label && mark->label != MIXED)
 		mark->label = MIXED;
 	else
 		return;
-	reach->queue[reach->queued++] = function;
+	overlap->queue[overlap->queued++] = function;
 }
 
-static bool search(const struct cg_builder *builder, struct reach *reach, uint32_t node)
+static bool search(const struct cg_builder *builder, struct overlap *overlap, uint32_t node)
 {
 	const uint32_t *component_of = builder->node_components.of;
 
-	for (size_t next = 0; next < reach->queued; next++) {
-		const cg_function function = reach->queue[next];
+	for (size_t next = 0; next < overlap->queued; next++) {
+		const cg_function function = overlap->queue[next];
 		const uint32_t *first = &builder->arcs_from.first[function];
 
 		for (uint32_t at = first[0]; at < first[1]; at++) {
 			const cg_function callee = builder->callees[at];
 			const uint32_t callee_node = builder->node_of[callee];
 
-			if (--reach->steps < 0)
+			if (--overlap->steps < 0)
 				return true;
 			if (component_of[callee_node] != component_of[node])
 				continue;
-			spread(reach, node, callee, reach->marks[function].label);
+			spread(overlap, node, callee, overlap->marks[function].label);
 			if (callee_node == node && builder->traits[callee] & CG_ENTRY &&
-			    reach->marks[callee].label == MIXED)
+			    overlap->marks[callee].label == MIXED)
 				return true;
 		}
 	}
@@ -86,12 +86,13 @@ static uint32_t label_of(const struct cg_builder *builder, cg_function entry, st
 	return entry;
 }
 
-static bool entries_overlap(const struct cg_builder *builder, struct reach *reach, uint32_t node)
+static bool entries_overlap(const struct cg_builder *builder, struct overlap *overlap,
+                            uint32_t node)
 {
 	const struct cg_buckets *members = &builder->members;
 	struct labels labels = {.count = 0};
 
-	reach->queued = 0;
+	overlap->queued = 0;
 	for (uint32_t at = members->first[node]; at < members->first[node + 1]; at++) {
 		const cg_function function = members->items[at];
 
@@ -99,143 +100,153 @@ static bool entries_overlap(const struct cg_builder *builder, struct reach *reac
 			continue;
 		if (!cg_is_exact(builder, function))
 			return true;
-		spread(reach, node, function, label_of(builder, function, &labels));
+		spread(overlap, node, function, label_of(builder, function, &labels));
 	}
-	return labels.count > 1 && search(builder, reach, node);
+	return labels.count > 1 && search(builder, overlap, node);
 }
 
-/* Adds the function's self cost and calls, less those into the component, or to itself. */
-static uint32_t add_function(const struct cg_builder *builder, cg_function function,
-                             uint32_t component, cg_cost *sums)
+/* Summing. Both passes follow the profile's order, as a node's functions can lie far apart. */
+
+static cg_cost *row_of(const struct cg_builder *builder, void *rows, uint32_t row)
 {
-	const struct cg_profile *profile = builder->profile;
-	const struct cg_buckets *arcs = &builder->arcs_from;
-	uint32_t flags = 0;
+	return (cg_cost *)rows + row * builder->events;
+}
 
-	cg_add_costs(sums, profile->self + function * builder->events, builder->events);
-	for (uint32_t at = arcs->first[function]; at < arcs->first[function + 1]; at++) {
-		const cg_function callee = builder->callees[at];
-		const cg_cost *costs = profile->arc_costs + arcs->items[at] * builder->events;
+/* Whether the node is its entries' costs. If not, it is all its functions' less the calls within.
+ */
+static bool is_by_entries(const struct cg_builder *builder, uint32_t node)
+{
+	return cg_on_cycle(&builder->node_components, node) &&
+	       !(builder->nodes[node].flags & CG_IN_CYCLE);
+}
 
-		if (callee == function ||
-		    builder->node_components.of[builder->node_of[callee]] == component)
+static void add_self_costs(struct cg_builder *builder)
+{
+	for (cg_function function = 0; function < builder->profile->function_count; function++) {
+		const uint32_t node = builder->node_of[function];
+		const cg_cost *self = builder->profile->self + function * builder->events;
+
+		if (node == CG_NONE)
 			continue;
-		cg_add_costs(sums, costs, builder->events);
-		flags |= cg_wrap_flag(builder, costs);
+		if (builder->traits[function] & CG_ENTRY || !is_by_entries(builder, node))
+			cg_add_costs(row_of(builder, builder->inclusive, node), self, builder->events);
+		if (builder->nodes[node].cycle != CG_NONE) {
+			cg_add_costs(row_of(builder, builder->cycle_self.items, builder->nodes[node].cycle),
+			             self, builder->events);
+			cg_add_costs(
+				row_of(builder, builder->cycle_inclusive.items, builder->nodes[node].cycle), self,
+				builder->events);
+		}
 	}
-	return flags;
 }
 
-/* Sums the entries; or, given the node's component, all of its functions. */
-static uint32_t add_node(const struct cg_builder *builder, uint32_t node, uint32_t component,
-                         cg_cost *sums)
+static void add_arc(struct cg_builder *builder, uint32_t number, uint32_t from, uint32_t to)
 {
-	const struct cg_buckets *members = &builder->members;
-	uint32_t flags = 0;
+	const struct cg_arc arc = builder->profile->arcs[number];
+	const cg_cost *costs = builder->profile->arc_costs + number * builder->events;
+	const cg_cost calls = builder->profile->arc_calls[number];
+	const uint32_t wrapped = cg_wrap_flag(builder, costs);
+	const bool leaves = builder->node_components.of[from] != builder->node_components.of[to];
+	struct cg_node *caller = &builder->nodes[from], *callee = &builder->nodes[to];
+	struct cg_cycle *cycles = builder->cycles.items;
 
-	for (uint32_t at = members->first[node]; at < members->first[node + 1]; at++)
-		if (component != CG_NONE || builder->traits[members->items[at]] & CG_ENTRY)
-			flags |= add_function(builder, members->items[at], component, sums);
-	return flags;
-}
-
-static void sum_node(struct cg_builder *builder, struct reach *reach, uint32_t node)
-{
-	const bool on_cycle = cg_on_cycle(&builder->node_components, node);
-	const bool by_entries =
-		on_cycle && (builder->graph.stacks_known || !entries_overlap(builder, reach, node));
-
-	builder->nodes[node].flags |=
-		(on_cycle && !by_entries ? CG_IN_CYCLE : 0) |
-		add_node(builder, node, by_entries ? CG_NONE : builder->node_components.of[node],
-	             builder->inclusive + node * builder->events);
+	if (from != to || !cg_graph_is_internal(&builder->graph, arc))
+		callee->calls += calls;
+	if (is_by_entries(builder, from)
+	        ? builder->traits[arc.caller] & CG_ENTRY && arc.caller != arc.callee
+	        : leaves) {
+		cg_add_costs(row_of(builder, builder->inclusive, from), costs, builder->events);
+		caller->flags |= wrapped;
+	}
+	if (leaves && callee->cycle != CG_NONE)
+		cycles[callee->cycle].calls += calls;
+	if (leaves && caller->cycle != CG_NONE) {
+		cg_add_costs(row_of(builder, builder->cycle_inclusive.items, caller->cycle), costs,
+		             builder->events);
+		cycles[caller->cycle].flags |= wrapped;
+	}
 }
 
 /* A flat report's counts and child costs ride on arcs from and to hidden functions. */
-static void add_hidden_arcs(struct cg_builder *builder)
+static void add_arcs(struct cg_builder *builder)
 {
 	const struct cg_profile *profile = builder->profile;
 
 	for (uint32_t i = 0; i < profile->arc_count; i++) {
-		const uint32_t caller = builder->node_of[profile->arcs[i].caller];
-		const uint32_t callee = builder->node_of[profile->arcs[i].callee];
+		const uint32_t from = builder->node_of[profile->arcs[i].caller];
+		const uint32_t to = builder->node_of[profile->arcs[i].callee];
 
-		if (caller == CG_NONE && callee != CG_NONE)
-			builder->nodes[callee].calls += profile->arc_calls[i];
-		else if (caller != CG_NONE && callee == CG_NONE)
-			cg_add_costs(builder->inclusive + caller * builder->events,
+		if (from != CG_NONE && to != CG_NONE)
+			add_arc(builder, i, from, to);
+		else if (to != CG_NONE)
+			builder->nodes[to].calls += profile->arc_calls[i];
+		else if (from != CG_NONE)
+			cg_add_costs(row_of(builder, builder->inclusive, from),
 			             profile->arc_costs + i * builder->events, builder->events);
 	}
 }
 
 /* Cycles */
 
-static void add_to_cycle(struct cg_builder *builder, uint32_t node, uint32_t number)
+static bool find_members(struct cg_builder *builder)
 {
-	const uint32_t *component_of = builder->node_components.of;
-	const struct cg_buckets *incoming = &builder->incoming;
-	const size_t events = builder->events;
-	struct cg_cycle *cycle = (struct cg_cycle *)builder->cycles.items + number;
+	const struct cg_profile *profile = builder->profile;
+	struct overlap overlap = {
+		.marks =
+			cg_allocate(builder->is_plain ? 0 : profile->function_count, sizeof *overlap.marks),
+		.queue =
+			cg_allocate(builder->is_plain ? 0 : profile->function_count, 2 * sizeof *overlap.queue),
+		.steps = FREE_STEPS + (int64_t)STEPS_PER_ARC * profile->arc_count,
+	};
+	const bool allocated = overlap.marks && overlap.queue;
 
-	builder->nodes[node].cycle = number;
-	cycle->size++;
-	cycle->flags |= add_node(builder, node, component_of[node],
-	                         (cg_cost *)builder->cycle_inclusive.items + number * events);
-	cg_add_costs((cg_cost *)builder->cycle_self.items + number * events,
-	             builder->self + node * events, events);
-	for (uint32_t at = incoming->first[node]; at < incoming->first[node + 1]; at++) {
-		const struct cg_edge *edge = &builder->edges[incoming->items[at]];
-
-		if (component_of[edge->caller] != component_of[node])
-			cycle->calls += edge->calls;
-	}
+	for (uint32_t node = 0; allocated && node < builder->graph.node_count; node++)
+		if (cg_on_cycle(&builder->node_components, node) &&
+		    (builder->is_plain ? !cg_is_exact(builder, node)
+		                       : entries_overlap(builder, &overlap, node)))
+			builder->nodes[node].flags |= CG_IN_CYCLE;
+	free(overlap.marks);
+	free(overlap.queue);
+	return allocated;
 }
 
-static bool list_cycles(struct cg_builder *builder)
+static bool number_cycles(struct cg_builder *builder)
 {
-	const uint32_t *component_of = builder->node_components.of;
+	const struct cg_components *components = &builder->node_components;
 	const size_t row_size = builder->events * sizeof(cg_cost);
-	uint32_t *successors = cg_allocate(builder->graph.node_count, sizeof *successors);
-	uint32_t count = 0;
+	uint32_t *numbers = cg_allocate(components->count, sizeof *numbers), count = 0; /* from 1 */
 
-	for (uint32_t node = 0; successors && node < builder->graph.node_count; node++)
-		if (builder->nodes[node].flags & CG_IN_CYCLE && successors[component_of[node]] == 0)
-			successors[component_of[node]] = ++count;
+	for (uint32_t node = 0; numbers && node < builder->graph.node_count; node++)
+		if (builder->nodes[node].flags & CG_IN_CYCLE && numbers[components->of[node]] == 0)
+			numbers[components->of[node]] = ++count;
 
-	const bool allocated = successors &&
+	const bool allocated = numbers &&
 	                       cg_array_extend(&builder->cycles, count, sizeof(struct cg_cycle)) &&
 	                       cg_array_extend(&builder->cycle_self, count, row_size) &&
 	                       cg_array_extend(&builder->cycle_inclusive, count, row_size);
-	for (uint32_t node = 0; allocated && node < builder->graph.node_count; node++)
-		if (successors[component_of[node]] != 0)
-			add_to_cycle(builder, node, successors[component_of[node]] - 1);
-	for (uint32_t cycle = 0; allocated && cycle < count; cycle++)
-		((struct cg_cycle *)builder->cycles.items)[cycle].flags |= cg_graph_cap(
-			&builder->graph, (cg_cost *)builder->cycle_inclusive.items + cycle * builder->events);
-	free(successors);
+	for (uint32_t node = 0; allocated && count > 0 && node < builder->graph.node_count; node++) {
+		if (numbers[components->of[node]] != 0) {
+			builder->nodes[node].cycle = numbers[components->of[node]] - 1;
+			((struct cg_cycle *)builder->cycles.items)[builder->nodes[node].cycle].size++;
+		}
+	}
+	free(numbers);
 	return allocated;
 }
 
 bool cg_find_inclusive(struct cg_builder *builder)
 {
-	const struct cg_profile *profile = builder->profile;
-	struct reach reach = {
-		.marks = cg_allocate(profile->function_count, sizeof *reach.marks),
-		.queue = cg_allocate(profile->function_count, 2 * sizeof *reach.queue),
-		.steps = FREE_STEPS + (int64_t)STEPS_PER_ARC * profile->arc_count,
-	};
-
 	builder->inclusive = cg_allocate(builder->graph.node_count, builder->events * sizeof(cg_cost));
-
-	const bool allocated = reach.marks && reach.queue && builder->inclusive;
-	if (allocated)
-		add_hidden_arcs(builder);
-	for (uint32_t node = 0; allocated && node < builder->graph.node_count; node++) {
-		sum_node(builder, &reach, node);
+	if (!builder->inclusive || !(builder->graph.stacks_known || find_members(builder)) ||
+	    !number_cycles(builder))
+		return false;
+	add_self_costs(builder);
+	add_arcs(builder);
+	for (uint32_t node = 0; node < builder->graph.node_count; node++)
 		builder->nodes[node].flags |=
-			cg_graph_cap(&builder->graph, builder->inclusive + node * builder->events);
-	}
-	free(reach.marks);
-	free(reach.queue);
-	return allocated && list_cycles(builder);
+			cg_graph_cap(&builder->graph, row_of(builder, builder->inclusive, node));
+	for (uint32_t cycle = 0; cycle < builder->cycles.count; cycle++)
+		((struct cg_cycle *)builder->cycles.items)[cycle].flags |=
+			cg_graph_cap(&builder->graph, row_of(builder, builder->cycle_inclusive.items, cycle));
+	return true;
 }

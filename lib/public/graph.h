@@ -55,6 +55,8 @@ struct cg_graph {
 
 /* The profile, read with `arcs`, must outlive the graph. A NULL view keeps all functions apart. */
 struct cg_graph *cg_graph_new(const struct cg_profile *profile, const cg_function *view);
+/* The same in less time and memory, but with no edges: only for reading nodes and cycles. */
+struct cg_graph *cg_graph_of_nodes(const struct cg_profile *profile, const cg_function *view);
 void cg_graph_free(struct cg_graph *graph);
 /*
  * Both take one of the profile's arcs, with a node at each end. Going from f to f.cold or f.part.0
