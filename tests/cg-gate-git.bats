@@ -117,13 +117,13 @@ recipe() {
 	# shellcheck disable=SC2016
 	printf 'bench:\n\techo $$$$ >bench; exec sleep 60\n' >Makefile
 	cg-gate record 3>&- &
-	local tool=$! status=0 build
+	local tool=$! status=0 builder
 	until [ -s bench ]; do sleep 0.05; done
-	build=$(<bench)
+	builder=$(<bench)
 	kill -TERM "$tool"
 	wait "$tool" || status=$?
 	same "$status" 143
-	[ ! -e "/proc/$build" ]
+	[ ! -e "/proc/$builder" ]
 	[ ! -e bench ]
 }
 

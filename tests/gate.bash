@@ -23,7 +23,7 @@ setup() {
 	git init -qb main
 	write_project
 	echo /bench >.gitignore
-	commit
+	commit First
 }
 
 teardown() {
