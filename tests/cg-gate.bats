@@ -51,7 +51,7 @@ mistake() {
 	echo input >in
 	printf '\xef\xbb\xbf' >cg-gate.ini
 	printf '%s\r\n' 'build = echo 1 >log ; echo 2 >>log' 'env = A=a ; a comment' '[ a b ] ; another' \
-		"	env = B=$long" \
+		"	env = B=$long # a third" \
 		"	run = C=c sh -c 'read x ; echo \$x \$A \$B \$C \"\$@\" >&2' - 'p | q' \$A *.c $long <in >>log 2>&1" >>cg-gate.ini
 	cg-gate record
 	same "$(<log)" $'1\n2\n'"input a $long c p | q a bench.c $long"

@@ -112,7 +112,7 @@ const char *git_resolve(const char *top, const char *revision)
 	               is_here ? "origin" : what_to_fetch(top, name));
 }
 
-/* Copies */
+/* Copies. NOLINTBEGIN(misc-no-recursion): these go only as deep as submodules nest. */
 
 static bool is_work_tree(const char *directory)
 {
@@ -205,6 +205,8 @@ void git_copy_work_tree(const char *top, const char *copy)
 	             true);
 	copy_entries(top, copy, demand(top, WORDS("ls-files", "-z", "--cached")), false);
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 /* Patches */
 

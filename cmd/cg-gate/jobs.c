@@ -85,8 +85,10 @@ static void show_progress(const struct job *jobs, size_t count, const char *doin
 	size_t all = 0, left = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		all += jobs[i].label != NULL;
-		left += jobs[i].label && jobs[i].pid >= 0;
+		if (!jobs[i].label)
+			continue;
+		all++;
+		left += jobs[i].pid >= 0;
 		if (jobs[i].pid > 0) {
 			strlcat(running, *running ? ", " : "", sizeof running);
 			strlcat(running, jobs[i].label, sizeof running);

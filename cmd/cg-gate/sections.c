@@ -15,15 +15,20 @@ enum { LONGEST_NAME = 48, LONGEST_LINE = 190, LARGEST_FILE = 1 << 20 };
 
 /* What inih made of a line: nothing, for a comment. */
 struct parsed {
-	const char *section, *key, *value;
+	const char *section, *key;
 };
 
-static int take(void *context, const char *section, const char *key, const char *value)
+static const char *copy_trimmed(struct cg_text text)
 {
-	const struct cg_text name = cg_text_trim(cg_text_of(section));
+	text = cg_text_trim(text);
+	return cli_format("%.*s", (int)text.size, text.bytes);
+}
 
-	*(struct parsed *)context = (struct parsed){cli_format("%.*s", (int)name.size, name.bytes),
-	                                            cli_format("%s", key), cli_format("%s", value)};
+static int take(void *parsed, const char *section, const char *key, const char *value)
+{
+	(void)value;
+	*(struct parsed *)parsed =
+		(struct parsed){copy_trimmed(cg_text_of(section)), cli_format("%s", key)};
 	return true;
 }
 
@@ -54,11 +59,8 @@ static bool read_lines(const char *path, struct cli_list *lines)
 		cli_fail_at(CG_ERROR_SYNTAX, path, 0,
 		            "this is binary, compressed or UTF-16; save it as UTF-8");
 	cg_take_prefix(&rest, "\xef\xbb\xbf");
-	while (rest.size > 0) {
-		const struct cg_text line = cg_text_trim(cg_take_until(&rest, '\n'));
-
-		cli_append(lines, cli_format("%.*s", (int)line.size, line.bytes));
-	}
+	while (rest.size > 0)
+		cli_append(lines, copy_trimmed(cg_take_until(&rest, '\n')));
 	errno = problem;
 	return problem == 0;
 }
@@ -79,17 +81,15 @@ static struct section section_of(const char *line, const char *name, uint64_t nu
 	return (struct section){name, number};
 }
 
-static struct setting setting_of(const char *line, struct parsed parsed, uint64_t number)
+/* inih's value may lack its end: that of a long line, or of a command from its first " ;". */
+static struct setting setting_of(const char *line, const char *key, uint64_t number)
 {
-	const char *whole = strpbrk(line, "=:") + 1;
-	const bool is_command = strcmp(parsed.key, "run") == 0 || strcmp(parsed.key, "build") == 0;
+	const char *value = strpbrk(line, "=:") + 1, *end = value;
+	const bool is_command = strcmp(key, "run") == 0 || strcmp(key, "build") == 0;
 
-	/* In a command, a ; is the shell's. In a long line, inih has not seen the end. */
-	if (is_command || (strlen(line) > LONGEST_LINE && !strstr(line, " ;")))
-		parsed.value = whole + strspn(whole, " \t");
-	else if (strlen(line) > LONGEST_LINE && strstr(line, " ;") - line >= LONGEST_LINE - 1)
-		cli_fail_usage("put the comment of so long a line on a line of its own");
-	return (struct setting){parsed.key, parsed.value, number};
+	while (*end && (is_command || !cg_is_blank(*end) || !strchr(";#", end[1])))
+		end++;
+	return (struct setting){key, copy_trimmed(cg_text_between(value, end)), number};
 }
 
 struct section *read_sections(const char *path, size_t *count)
@@ -117,7 +117,7 @@ struct section *read_sections(const char *path, size_t *count)
 			sections[(*count)++] = section_of(line, parsed.section, i + 1);
 		} else if (parsed.key) {
 			last->settings = cli_grow(last->settings, last->count, sizeof *last->settings);
-			last->settings[last->count++] = setting_of(line, parsed, i + 1);
+			last->settings[last->count++] = setting_of(line, parsed.key, i + 1);
 		}
 	}
 	return sections;

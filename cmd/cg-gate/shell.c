@@ -18,16 +18,17 @@ void check_shell_syntax(const char *key, const char *line)
 /* The first of | & ; and ( that is not quoted, in a $(...) or part of a redirection; or NULL. */
 static const char *find_operator(const char *line)
 {
-	char quote = '\0', previous = ' ';
+	const char *quote = NULL;
+	char previous = ' ';
 	int depth = 0;
 
 	for (const char *at = line; *at; previous = *at++) {
-		if (*at == '\\' && quote != '\'' && at[1])
+		if (*at == '\\' && !(quote && *quote == '\'') && at[1])
 			at++;
 		else if (quote)
-			quote = *at == quote ? '\0' : quote;
+			quote = *at == *quote ? NULL : quote;
 		else if (strchr("'\"`", *at))
-			quote = *at;
+			quote = at;
 		else if (*at == '#' && cg_is_blank(previous))
 			break;
 		else if (depth > 0 || (*at == '(' && previous == '$'))

@@ -56,23 +56,21 @@ const char *in_one_line(struct pool *pool, const char *lines)
 /* Returns 0, or the number of an error. */
 static int run(const char *const *argv, int output, int errors, int *status)
 {
-	/* posix_spawnp does not change the arguments, though its type would let it. */
-	const union {
-		const char *const *given;
-		char *const *taken;
-	} arguments = {argv};
 	posix_spawn_file_actions_t actions;
+	char *const *arguments;
 	pid_t pid = 0;
 	int problem = posix_spawn_file_actions_init(&actions);
 
 	if (problem)
 		return problem;
+	/* posix_spawnp does not change the arguments, though its type would let it. */
+	memcpy(&arguments, &argv, sizeof arguments);
 	if (posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) ||
 	    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
 	    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO))
 		problem = ENOMEM;
 	else
-		problem = posix_spawnp(&pid, argv[0], &actions, NULL, arguments.taken, environ);
+		problem = posix_spawnp(&pid, argv[0], &actions, NULL, arguments, environ);
 	posix_spawn_file_actions_destroy(&actions);
 	while (!problem && waitpid(pid, status, 0) < 0)
 		problem = errno == EINTR ? 0 : errno;

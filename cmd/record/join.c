@@ -20,11 +20,11 @@ struct joiner {
 
 static const char *replace_all(const char *text, const char *old, const char *new)
 {
-	const char *found = strstr(text, old);
+	const char *done = "";
 
-	return found ? cli_format("%.*s%s%s", (int)(found - text), text, new,
-	                          replace_all(found + strlen(old), old, new))
-	             : text;
+	for (const char *found; (found = strstr(text, old)); text = found + strlen(old))
+		done = cli_format("%s%.*s%s", done, (int)(found - text), text, new);
+	return *done ? cli_format("%s%s", done, text) : text;
 }
 
 static const char *shown_text(const struct joiner *joiner, const char *text)

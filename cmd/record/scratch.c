@@ -96,6 +96,7 @@ bool make_parents(const char *path)
 	return made;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): the limit on open files bounds the depth. */
 static void remove_at(int parent, const char *name)
 {
 	if (unlinkat(parent, name, 0) == 0)
