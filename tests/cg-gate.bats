@@ -128,6 +128,8 @@ mistake() {
 	echo '#error no good' >>bench.c
 	fails_with 'no good' cg-gate check
 	same "$output" ''
+	sed -i '1s/$/; true/' cg-gate.ini
+	fails_with 'no good' cg-gate check
 }
 
 @test "record replaces no file but a baseline" {

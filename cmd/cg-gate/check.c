@@ -14,10 +14,11 @@ struct checker {
 	struct job *jobs; /* SIDES for each benchmark; with baselines, only AFTER's runs */
 	struct suite_report *report;
 	struct out *annotations; /* if they go to standard error, beside the report */
+	const struct patch *patch;
+	const char *patch_start; /* with baselines, the commit that the patch is from */
 
 	/* Under --against */
 	struct checkout checkouts[SIDES];
-	const struct patch *patch;
 	bool had_suite;            /* the revision has the suite file, */
 	struct cli_list old_names; /* with these benchmarks */
 };
@@ -108,44 +109,57 @@ static void plan_with_revision(struct checker *checker)
 
 /* Comparing */
 
-static const struct patch *patch_for(const struct checker *checker, struct pool *pool,
-                                     const char *before)
+/* Baselines are mostly committed together, so one patch often serves them all. */
+static const struct patch *patch_for(struct checker *checker, const char *before)
 {
-	if (checker->gate->against || !checker->repository.top)
+	const char *top = checker->repository.top;
+
+	if (checker->gate->against || !top)
 		return checker->patch;
-	return git_diff_since(pool, checker->repository.top,
-	                      pool_own(pool, realpath(before, NULL), free));
+
+	const char *path = realpath(before, NULL), *commit = path ? git_last_change(top, path) : NULL;
+	if (!commit)
+		return NULL;
+	if (!checker->patch_start || strcmp(commit, checker->patch_start) != 0)
+		checker->patch = git_diff_since(top, commit);
+	checker->patch_start = commit;
+	return checker->patch;
 }
 
-static void compare(const struct checker *checker, size_t index, struct benchmark *row,
-                    struct pool *pool)
+/* An error names the benchmark, rather than a profile in the scratch directory. */
+static void relabel(const struct checker *checker, size_t index, struct cg_error *error)
 {
-	const struct entry *entry = checker->gate->chosen[index];
-	const char *before = job_at(checker, index, BEFORE)->profile;
+	if (!error->file)
+		error->file = checker->gate->chosen[index]->name;
+	for (size_t side = 0; side < SIDES; side++) {
+		const struct job *job = job_at(checker, index, side);
+
+		if (job->label && strcmp(error->file, job->profile) == 0)
+			error->file = job->label;
+	}
+}
+
+static void compare(struct checker *checker, size_t index, struct benchmark *row, struct pool *pool)
+{
+	const struct gate *gate = checker->gate;
+	const char *before = job_at(checker, index, BEFORE)->profile, *top = checker->repository.top;
 	struct cg_error *error = pool_allocate(pool, 1, sizeof *error);
 	struct cli *cli = pool_allocate(pool, 1, sizeof *cli);
-	struct comparison_request request = entry->request;
+	struct comparison_request request = gate->chosen[index]->request;
 
-	*cli = entry->cli;
-	cli_append(&cli->includes, checker->repository.top
-	                               ? checker->repository.top
-	                               : cli_format("%s.", checker->gate->suite.directory));
+	*cli = gate->chosen[index]->cli;
+	cli_append(&cli->includes, top ? top : cli_format("%s.", gate->suite.directory));
 	request.cli = cli;
-	request.patch = patch_for(checker, pool, before);
+	request.patch = patch_for(checker, before);
 	if (cli_renew(cli, pool, error))
 		row->comparison =
 			comparison_new(pool, &request, before, job_at(checker, index, AFTER)->profile, error);
-	row->error = row->comparison ? NULL : error;
-	/* The profiles in the scratch directory will be gone. */
-	for (size_t side = 0; row->error && side < SIDES; side++) {
-		const struct job *job = job_at(checker, index, side);
-
-		if (job->label && (!error->file || strcmp(error->file, job->profile) == 0))
-			error->file = error->file ? job->label : entry->name;
+	if (!row->comparison) {
+		relabel(checker, index, error);
+		row->error = error;
+	} else if (checker->annotations) {
+		causes_annotations(checker->annotations, row->comparison, row->name, gate->style.top);
 	}
-	if (row->comparison && checker->annotations)
-		causes_annotations(checker->annotations, row->comparison, entry->name,
-		                   checker->gate->style.top);
 }
 
 static bool was_in_suite(const struct checker *checker, const char *name)
@@ -185,7 +199,7 @@ static void blame_job(const struct checker *checker, size_t index, struct benchm
 	row->log = *job->failure.log ? job->failure.log : NULL;
 }
 
-static void report_benchmark(const struct checker *checker, size_t index, struct cli_list notes)
+static void report_benchmark(struct checker *checker, size_t index, struct cli_list notes)
 {
 	struct benchmark row = {checker->gate->chosen[index]->name, .notes = notes};
 	struct pool *pool = pool_new();
@@ -209,10 +223,10 @@ static void report_strays(const struct checker *checker)
 	for (size_t i = 0; i < strays.count; i++) {
 		struct cg_error error;
 
-		cli_error(
-			&error, CG_ERROR_USAGE, baseline_path(suite, strays.items[i]), 0,
-			"%s has no such benchmark; if it was renamed or removed, do the same to this file",
-			suite->path);
+		cli_error(&error, CG_ERROR_USAGE, baseline_path(suite, strays.items[i]), 0,
+		          "%s has no such benchmark; if it was renamed or removed, do the same to this "
+		          "file, and if it is another suite's, give each its own baselines",
+		          suite->path);
 		suite_report_add(checker->report, &(struct benchmark){strays.items[i], .error = &error});
 	}
 }

@@ -210,17 +210,19 @@ void git_copy_work_tree(const char *top, const char *copy)
 
 /* Patches */
 
-static const struct patch *patch_of(struct pool *pool, struct spawned diff)
+static const struct patch *diff(const char *directory, const char *const *words)
 {
+	struct pool *pool = pool_new();
+	const struct spawned result = git_in(pool, directory, words);
 	struct cg_error error;
 
 	/* With --no-index, 1 means that there are differences. */
-	if (diff.status != 0 && diff.status != 1) {
-		cli_note("causes are found without git's diff, which failed: %s", diff.errors);
+	if (result.status != 0 && result.status != 1) {
+		cli_note("causes are found without git's diff, which failed: %s", result.errors);
 		return NULL;
 	}
 
-	const struct patch *patch = patch_parse(pool, diff.output, "git diff", &error);
+	const struct patch *patch = patch_parse(pool, result.output, "git diff", &error);
 	if (!patch)
 		cli_warn(&error);
 	return patch;
@@ -228,13 +230,15 @@ static const struct patch *patch_of(struct pool *pool, struct spawned diff)
 
 const struct patch *git_diff_copies(const char *parent)
 {
-	struct pool *pool = pool_new();
-
-	return patch_of(pool, git_in(pool, parent,
-	                             WORDS("diff", "--no-index", "--no-prefix", PLAIN_DIFF, "a", "b")));
+	return diff(parent, WORDS("diff", "--no-index", "--no-prefix", PLAIN_DIFF, "a", "b"));
 }
 
-const struct patch *git_diff_since(struct pool *pool, const char *top, const char *file)
+const struct patch *git_diff_since(const char *top, const char *commit)
+{
+	return diff(top, WORDS("diff-index", PLAIN_DIFF, "--submodule=diff", commit, "--"));
+}
+
+const char *git_last_change(const char *top, const char *file)
 {
 	const char *commit = ask(top, WORDS("rev-list", "-1", "HEAD", "--", file));
 	const char *changed =
@@ -243,10 +247,7 @@ const struct patch *git_diff_since(struct pool *pool, const char *top, const cha
 	if (!commit || !changed)
 		return NULL;
 	if (*changed || !*commit)
-		commit = "HEAD";
+		return "HEAD";
 	/* Where a shallow clone's history ends, every file seems to have just been changed. */
-	else if (is_shallow(top) && !find_commit(top, cli_format("%s^", commit)))
-		return NULL;
-	return patch_of(
-		pool, git_in(pool, top, WORDS("diff-index", PLAIN_DIFF, "--submodule=diff", commit, "--")));
+	return is_shallow(top) && !find_commit(top, cli_format("%s^", commit)) ? NULL : commit;
 }

@@ -24,7 +24,10 @@ void git_copy_work_tree(const char *top, const char *copy);
 
 /* From the directory a to the directory b, which are both in `parent`. */
 const struct patch *git_diff_copies(const char *parent);
-/* From the commit that last changed the file to the work tree. */
-const struct patch *git_diff_since(struct pool *pool, const char *top, const char *file);
+/* From a commit to the work tree. */
+const struct patch *git_diff_since(const char *top, const char *commit);
+
+/* The commit that last changed a file; HEAD if it has changed since; or NULL if that is unknown. */
+const char *git_last_change(const char *top, const char *file);
 
 #endif

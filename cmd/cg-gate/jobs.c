@@ -21,10 +21,11 @@ struct job *jobs_new(size_t count)
 	return cli_need(jobs == MAP_FAILED ? NULL : jobs);
 }
 
+/* With -e, `make; cp a b` cannot leave an old program to be measured. */
 static bool build(struct job *job)
 {
-	const char *const shell[] = {"/bin/sh",    "-c",       "exec /bin/sh -c -- \"$1\" >\"$0\" 2>&1",
-	                             job->scratch, job->build, NULL};
+	const char *const shell[] = {
+		"/bin/sh", "-c", "exec /bin/sh -ec -- \"$1\" >\"$0\" 2>&1", job->scratch, job->build, NULL};
 	struct pool *pool = pool_new();
 	struct spawned result;
 
