@@ -220,7 +220,7 @@ static cg_cost executions(const struct assembler *assembler, const struct instru
 {
 	const size_t jumps = tally->records[CG_JUMP] + tally->records[CG_BRANCH];
 
-	if (assembler->ir != CG_NONE && !is_via_plt(instruction))
+	if (assembler->ir != CG_NONE && tally->self && !is_via_plt(instruction))
 		return tally->self[assembler->ir];
 	return assembler->profile->part_count == 1 && jumps == tally->records[CG_SELF] ? tally->executed
 	                                                                               : 0;

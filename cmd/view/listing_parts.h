@@ -33,6 +33,6 @@ void add_row(struct row_builder *builder, struct listing_row row);
 /* Hands the rows over to the pool. */
 struct listing finish_rows(const struct row_builder *builder);
 /* Adds a row for each callee, the costliest first, at the place of the latest row. */
-void add_calls(struct row_builder *builder, const struct call_link *calls);
+void add_calls(struct row_builder *builder, const struct call_link *links);
 
 #endif

@@ -101,7 +101,7 @@ const char *read_source_text(struct pool *pool, struct source *source)
 {
 	static const char bom[] = "\xef\xbb\xbf";
 	const int fd = open(source->path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC);
-	struct cg_text text = {0};
+	struct cg_text text = {"", 0};
 
 	if (fd < 0)
 		return strerror(errno);
