@@ -16,19 +16,16 @@ struct entries {
 	size_t count;
 };
 
-/* Names are sorted, so the stem is among the last entries, all of which start with it. */
-static struct entry *entry_for_thread(struct entries *entries, const char *name)
+/* Names are sorted, so a thread's file follows the empty one, with few others between. */
+static struct entry *stem_of(struct entry **stems, size_t count, const char *name)
 {
-	for (size_t i = entries->count; i-- > 0 && entries->items[i].name[0] == name[0];) {
-		struct entry *entry = &entries->items[i];
-
-		if ((entry->is_empty || entry->paths.count > 1) && is_thread_file(name, entry->name))
-			return entry;
-	}
+	for (size_t i = count; strchr(name, '-') && i-- > 0;)
+		if (is_thread_file(name, stems[i]->name))
+			return stems[i];
 	return NULL;
 }
 
-static struct entries list_entries(struct pool *pool, const char *directory, bool keeps_empty)
+static struct entries list_entries(struct pool *pool, const char *directory)
 {
 	struct cli_list names;
 	struct cg_error error;
@@ -37,6 +34,8 @@ static struct entries list_entries(struct pool *pool, const char *directory, boo
 		cli_fail(&error);
 
 	struct entries entries = {pool_allocate(pool, names.count, sizeof(struct entry))};
+	struct entry **stems = pool_allocate(pool, names.count, sizeof(struct entry *));
+	size_t stem_count = 0;
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i], *path = path_in(pool, directory, name);
 		struct stat status;
@@ -45,22 +44,28 @@ static struct entries list_entries(struct pool *pool, const char *directory, boo
 		if (name[0] == '.' || (known && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
 			continue;
 
-		struct entry *entry = entry_for_thread(&entries, name);
-		if (!entry)
-			entry = &entries.items[entries.count++];
-		entry->is_empty = !entry->name && known && S_ISREG(status.st_mode) && status.st_size == 0;
-		entry->name = entry->name ?: name;
+		struct entry *stem = stem_of(stems, stem_count, name);
+		struct entry *entry = stem ? stem : &entries.items[entries.count++];
+		entry->name = stem ? stem->name : name;
+		entry->is_empty = !stem && known && S_ISREG(status.st_mode) && status.st_size == 0;
+		if (entry->is_empty)
+			stems[stem_count++] = entry;
 		pool_append(pool, &entry->paths, path);
 	}
+	return entries;
+}
 
+static void skip_empty(struct entries *entries)
+{
 	size_t kept = 0;
-	for (size_t i = 0; i < entries.count; i++) {
-		if (keeps_empty || !entries.items[i].is_empty)
-			entries.items[kept++] = entries.items[i];
+
+	for (size_t i = 0; i < entries->count; i++) {
+		if (entries->items[i].is_empty)
+			cli_note("%s is empty, and is skipped", entries->items[i].paths.items[0]);
 		else
-			cli_note("%s is empty, and is skipped", entries.items[i].paths.items[0]);
+			entries->items[kept++] = entries->items[i];
 	}
-	return (struct entries){entries.items, kept};
+	entries->count = kept;
 }
 
 /* Each has its own names, so that the work follows its size and not the suite's. */
@@ -108,10 +113,13 @@ void compare_each(const struct comparison_request *request, const char *const *d
                   struct suite_report *report)
 {
 	struct pool *pool = pool_new();
-	const bool is_gate = request->limits.count > 0;
-	const struct entries old = list_entries(pool, directories[BEFORE], is_gate);
-	const struct entries new = list_entries(pool, directories[AFTER], is_gate);
+	struct entries old = list_entries(pool, directories[BEFORE]);
+	struct entries new = list_entries(pool, directories[AFTER]);
 
+	if (request->limits.count == 0) {
+		skip_empty(&old);
+		skip_empty(&new);
+	}
 	if (old.count == 0)
 		cli_fail_at(CG_ERROR_IO, directories[BEFORE], 0, "the directory holds no profiles");
 	for (size_t i = 0, j = 0; i < old.count || j < new.count;) {

@@ -149,8 +149,11 @@ static bool add_directory(struct lister *lister, const char *directory)
 		const char *path = path_in(lister->pool, directory, names.items[i]);
 		struct stat status;
 
-		if (stat(path, &status) != 0)
+		if (stat(path, &status) != 0) {
+			if (names.items[i][0] == '.') /* an editor's lock is a link to nothing */
+				continue;
 			return cli_error(lister->error, CG_ERROR_IO, path, 0, "%s", strerror(errno));
+		}
 		if (S_ISDIR(status.st_mode) && names.items[i][0] != '.')
 			has_folder = has_folder || holds_profile(lister->pool, path);
 		if (S_ISREG(status.st_mode) && !is_output(lister, &status)) {

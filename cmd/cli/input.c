@@ -171,12 +171,26 @@ void cli_show_reading(struct cli *cli)
 	cli->reading.progress = show_progress;
 }
 
+/* The reader itself warns of an empty file, and of damage that --partial lets pass. */
+static void warn_of_flaws(const struct cli *cli, struct cli_list operands, uint32_t flaws)
+{
+	const uint32_t told =
+		CG_BIT(CG_RUN_EMPTY_FILE) | (cli->reading.partial ? CG_BIT(CG_RUN_DAMAGED) : 0);
+	struct cg_error warning;
+
+	for (enum cg_flaw flaw = 0; flaw < CG_FLAWS; flaw++) {
+		if (flaws & ~told & CG_BIT(flaw)) {
+			cli_error(&warning, CG_ERROR_UNSUPPORTED,
+			          operands.count == 1 ? operands.items[0] : NULL, 0, "%s",
+			          cg_flaw_message(flaw));
+			cli_warn(&warning);
+		}
+	}
+}
+
 struct cli_input cli_load_input(struct cli *cli, struct pool *pool, struct cli_list operands,
                                 struct cg_profile_options options)
 {
-	/* The reader has warned of these. */
-	const uint32_t told =
-		CG_BIT(CG_RUN_EMPTY_FILE) | (cli->reading.partial ? CG_BIT(CG_RUN_DAMAGED) : 0);
 	struct cli_input input;
 	struct cg_error error;
 
@@ -184,13 +198,7 @@ struct cli_input cli_load_input(struct cli *cli, struct pool *pool, struct cli_l
 	if (!cli_read(cli, pool, operands, options, &input, &error))
 		cli_fail(&error);
 	cli_progress(NULL, 0);
-	for (enum cg_flaw flaw = 0; flaw < CG_FLAWS; flaw++) {
-		if (input.run->flaws & ~told & CG_BIT(flaw)) {
-			cli_error(&error, CG_ERROR_UNSUPPORTED, operands.count == 1 ? operands.items[0] : NULL,
-			          0, "%s", cg_flaw_message(flaw));
-			cli_warn(&error);
-		}
-	}
+	warn_of_flaws(cli, operands, input.run->flaws);
 	for (size_t i = 0; i < input.notes.count; i++)
 		cli_note("%s", input.notes.items[i]);
 	return input;
@@ -202,29 +210,30 @@ struct cg_profile *cli_load(struct cli *cli, struct cli_list operands,
 	return cli_load_input(cli, pool_new(), operands, options).profile;
 }
 
-static struct cli_list files_of(struct cli_list operands, const char *output)
+static struct file_list files_of(struct cli_list operands, const char *output)
 {
 	struct file_list files;
 	struct cg_error error;
 
 	if (!list_files(pool_new(), operands, output, &files, &error))
 		cli_fail(&error);
-	return files.paths;
+	return files;
 }
 
 struct cli_list cli_files(struct cli_list operands)
 {
-	return files_of(operands, NULL);
+	return files_of(operands, NULL).paths;
 }
 
 struct cg_reader *cli_open(struct cli *cli, struct cli_list operands)
 {
+	const struct file_list files = files_of(operands, cli->output);
 	struct cg_error error;
 
+	warn_of_flaws(cli, operands, files.flaws);
 	cli_show_reading(cli);
 
-	struct cg_reader *reader =
-		open_files(cli, pool_new(), files_of(operands, cli->output), &cli->reading, &error);
+	struct cg_reader *reader = open_files(cli, pool_new(), files.paths, &cli->reading, &error);
 	if (!reader)
 		cli_fail(&error);
 	return reader;

@@ -59,6 +59,8 @@ cg_name cg_placeless_command(struct cg_names *names, struct cg_text command)
 		stored = stored && cg_array_append(&kept, cg_base_name(word)) &&
 		         cg_array_append(&kept, cg_text_of(" "));
 
+	kept.count = kept.count < CG_FACTS_SIZE ? kept.count : CG_FACTS_SIZE;
+
 	const cg_name name = stored ? cg_name_add(names, cg_text_trim(cg_array_text(&kept))) : CG_NONE;
 	cg_array_free(&kept);
 	return name;
