@@ -350,7 +350,7 @@ status_of() {
 
 # Reports
 
-@test "the report leads with a change of machine, but not with more calls of a routine" {
+@test "the report leads with a change of machine, but not with more calls or the project's own library" {
 	on_machine() {
 		profile "$1" fn=main '1 1000' "cob=$2" "call $3 $4 $5" "ob=$2" "fn=$3" "1 $5"
 	}
@@ -363,6 +363,8 @@ status_of() {
 	has "${lines[1]}" 'the machine changed: about +200 of the +200'
 	same "$(ask '[.machine, .notes[0][:19]]' old new)" '[{"Ir":"200"},"the machine changed"]'
 	same "$(ask '[.machine, .notes]' a calls)" '[null,[]]'
+	sed -i 's,libz,/w/lib/libz,; s,^fn=main,ob=/w/bin/p\n&,' old new
+	same "$(ask .machine old new)" null
 }
 
 @test "Markdown makes no link or markup of a name, a command or a benchmark" {

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "view/align.h"
 #include "view/baseline.h"
 
 /* Other readers take it for the current directory, and no compiler writes it. */
@@ -116,11 +117,10 @@ static cg_name path_at(const struct cg_table *paths, uint32_t row)
 /* Absolute, and not installed with the system or a compiler. */
 static bool is_local(struct cg_text path)
 {
-	static const char *const installed[] = {
-		"/usr/include/", "/usr/lib", "/usr/share/", "/usr/local/lib", "/usr/local/include/",
-		"/usr/bin/",     "/lib",     "/rustc/",     "/usr/src/debug/"};
+	static const char *const installed[] = {"/usr/bin/", "/usr/share/", "/usr/local/lib",
+	                                        "/usr/local/include/"};
 
-	if (!cg_text_starts(path, "/"))
+	if (!cg_text_starts(path, "/") || is_system_path(path))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(installed); i++)
 		if (cg_text_starts(path, installed[i]))

@@ -16,6 +16,8 @@ struct doubt {
 /* Sets the root, and makes its cost the total. */
 bool measure_root(struct comparison *comparison, struct doubt *doubt, struct cg_error *error);
 bool check_limits(struct comparison *comparison, const struct doubt *doubt, struct cg_error *error);
+/* Sets machine_change. NULL unless the machine explains most of the change. */
+const char *machine_note(struct comparison *comparison);
 void add_notes(struct comparison *comparison);
 
 #endif
