@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define CG_VERSION "0.1.0"
+#define CG_VERSION "0.2.0"
 
 #include "public/base.h"
 

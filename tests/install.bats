@@ -97,7 +97,7 @@ links_the_example() {
 
 @test "CC, CFLAGS and LDFLAGS reach each command, and changing them rebuilds" {
 	plain_make -C "$SOURCE" -n CC='cc -DMY_CC' CFLAGS="-DMY_CFLAG='x y'" LDFLAGS=-Lmine >commands
-	same "$(grep -c '^cc -DMY_CC .*-DMY_CFLAG.* -c ' commands)" "$(find "$SOURCE"/{lib,cmd} -name '*.c' | wc -l)"
+	same "$(grep -c '^cc -DMY_CC .*-DMY_CFLAG.* -c ' commands)" "$(find "$SOURCE"/{lib,cmd} -name '*.c' ! -name inflate_zlib.c | wc -l)"
 	same "$(grep -c '^cc -DMY_CC .*-DMY_CFLAG.*-Lmine -o ' commands)" "$(files_in "$INSTALLED/bin" | wc -l)"
 
 	object=$PWD/build/obj/lib/base/text.o
@@ -119,8 +119,8 @@ links_the_example() {
 
 @test "the demo shows a regression, and succeeds" {
 	run -0 plain_make -C "$SOURCE" demo
-	has "$output" '+3.32%'
-	has "$output" 'lookup -> hash'
+	has "$output" 'FAIL  1 of 2'
+	has "$output" 'count.c:44'
 }
 
 # A system with no pkg-config, whose package manager only takes notes and supplies that.
@@ -150,13 +150,13 @@ pretend_bare_system() {
 @test "make deps installs what its goal lacks before that starts, even in parallel" {
 	pretend_bare_system
 	run -0 plain_make -C "$SOURCE" demo deps
-	has "$output" '+3.32%'
+	has "$output" 'FAIL  1 of 2'
 	has "$(cat apt.log)" libbsd-dev
 	lacks "$(cat apt.log)" gcc
-	lacks "$(cat apt.log)" valgrind
+	lacks "$(cat apt.log)" bats
 	rm bin/late-pkg-config
 	plain_make -C "$SOURCE" deps
-	has "$(cat apt.log)" valgrind
+	has "$(cat apt.log)" bats
 }
 
 # offered TOOL WORD...: the completions of the last word.
@@ -182,7 +182,7 @@ offered() {
 	same "$(offered cg-totals --by f)" 'function file'
 	same "$(offered cg-totals -b th)" thread
 	same "$(offered cg-totals --by = l)" line
-	same "$(offered cg-totals --by =)" 'function file object line instr part thread'
+	same "$(offered cg-totals --by =)" 'function file object line instr part thread process input'
 	same "$(offered cg-totals --sort '')" 'self inclusive calls name'
 	same "$(offered cg-totals --top '')" ''
 	same "$(offered cg-totals --sum '')" ''

@@ -92,7 +92,7 @@ join_lines() {
 }
 
 # These set up the project itself, or need a profiler or a terminal that may be absent.
-NOT_RUN='^(make|sudo|git clone|man|perf|ruby|ruby-prof|gprof|php|cg-browse) '
+NOT_RUN='^(make|sudo|git clone|man|perf|ruby|ruby-prof|gprof|php) |(^|\| )cg-browse( |$)'
 
 # The commands of a text as `$ COMMAND`, each followed by the output shown for it, as `> LINE`.
 # That goes on until a line is indented less than the command.
@@ -176,7 +176,21 @@ run_examples() {
 }
 
 @test "the examples in the README run, and print what they show" {
-	examples=$(transcript <"$ROOT/README.md")
-	has "$examples" cg-
+	examples=$(sed '/\$ cg-gate/,/^[^ ]/d' "$ROOT/README.md" | transcript)
+	has "$examples" cg-calls
 	run_examples README.md "$examples"
+}
+
+@test "the README opens with the suite and the report of the demo" {
+	# Counts and the variant of strlen depend on the machine.
+	masked() {
+		sed -E 's/[-+]?[0-9][0-9,.]*( +[-+]?[0-9][0-9,.]*%)?/N/g; s/_*strlen_[a-zN_]+/strlen/'
+	}
+	# shellcheck disable=SC2016 # these are Markdown's fences
+	same "$(sed -n '/^```ini/,/^```$/p' "$ROOT/README.md" | grep -v '^```')" \
+		"$(cat "$FIXTURES/demo/cg-gate.ini")"
+	shown=$(transcript <"$ROOT/README.md" | sed -n '2,/^\$/s/^> //p' | masked)
+	has "$shown" 'count_commas -> strlen'
+	printed=$("$ROOT/tests/demo" "$BUILD/bin" | sed '1,/^\$ cg-gate/d' | masked)
+	shows "$printed" "$shown" || same "$printed" "$shown"
 }
