@@ -115,7 +115,7 @@ struct screen {
 	char query[QUERY_SIZE];
 	size_t *matches; /* the rows that a query leaves, or NULL for all */
 	size_t match_count;
-	size_t widths[QUANTITIES + 3]; /* with those of the label, note and place. They only grow. */
+	size_t widths[QUANTITIES + 5]; /* of the columns; they only grow */
 };
 
 struct browser {

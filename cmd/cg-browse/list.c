@@ -6,8 +6,8 @@
 #include "report/sheet.h"
 
 enum { WIDE_TERMINAL = 120 }; /* has room for both sides of a change */
-enum { LABEL = QUANTITIES, NOTE, PLACE };
-enum { PERCENT_WIDTH = 6, CHANGE_PERCENT_WIDTH = 8, PATH_WIDTH = 24, COLUMNS_PER_BAR_CELL = 13 };
+enum { LABEL = QUANTITIES, TEXT, NOTE, PLACE, OBJECT };
+enum { PERCENT_WIDTH = 6, CHANGE_PERCENT_WIDTH = 8, COLUMNS_PER_BAR_CELL = 13 };
 
 struct quantity quantity_of(const struct screen *screen, const cg_cost *before,
                             const cg_cost *after)
@@ -36,6 +36,11 @@ const char *note_of(struct pool *scratch, uint32_t flags, uint32_t cycle)
 
 /* Columns */
 
+static struct cg_text or_empty(struct cg_text text)
+{
+	return text.bytes ? text : cg_text_of("");
+}
+
 static void widen(size_t *width, size_t wanted)
 {
 	*width = wanted > *width ? wanted : *width;
@@ -51,8 +56,9 @@ static void measure(struct screen *screen, const struct entry *entry)
 			      format_grouped(text, quantity_change(entry->quantities[i]), compares(screen)) +
 			          entry->estimated);
 	widen(&screen->widths[LABEL], entry->label ? strlen(entry->label) : 0);
-	if (entry->place.bytes)
-		widen(&screen->widths[PLACE], cg_base_name(entry->place).size);
+	widen(&screen->widths[TEXT], entry->text.size + (entry->prefix ? strlen(entry->prefix) : 0));
+	widen(&screen->widths[PLACE], cg_base_name(or_empty(entry->place)).size);
+	widen(&screen->widths[OBJECT], cg_base_name(or_empty(entry->object)).size);
 	widen(&screen->widths[NOTE], entry->note ? strlen(entry->note) : 0);
 }
 
@@ -103,13 +109,13 @@ static void add_columns(const struct screen *screen, struct table *table)
 		add_column(table, "", columns->keeps_bar ? TABLE_WORD : TABLE_DERIVED, bar_width());
 	if (columns->label)
 		add_column(table, columns->label, TABLE_LABEL, screen->widths[LABEL]);
-	add_column(table, columns->text, columns->text_kind, terminal_width());
+	add_column(table, columns->text, columns->text_kind, screen->widths[TEXT]);
 	add_column(table, "", TABLE_WORD, screen->widths[NOTE]);
 	if (columns->place)
 		add_column(table, columns->place, columns->object ? TABLE_PATH : TABLE_SITE,
-		           columns->object ? PATH_WIDTH : screen->widths[PLACE]);
+		           screen->widths[PLACE]);
 	if (columns->object)
-		add_column(table, columns->object, TABLE_PATH, PATH_WIDTH);
+		add_column(table, columns->object, TABLE_PATH, screen->widths[OBJECT]);
 }
 
 /* Cells */
@@ -166,11 +172,6 @@ static void put_bar(const struct screen *screen, struct table *table, struct qua
 	table_style(table, compares(screen) ? style_of(quantity_change(quantity)) : STYLE_YELLOW);
 	table_string(table, bar);
 	free(bar);
-}
-
-static struct cg_text or_empty(struct cg_text text)
-{
-	return text.bytes ? text : cg_text_of("");
 }
 
 static void put_entry(const struct screen *screen, struct table *table, const struct entry *entry,

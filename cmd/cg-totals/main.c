@@ -98,7 +98,8 @@ int main(int argc, char **argv)
 	const char *by = "function";
 	bool sum = false;
 	const struct cli_option options[] = {
-		{"by", 'b', "KEY", "what a row is: function, or as above", .value = &by},
+		{"by", 'b', "KEY", "function, file, object, line, instr, part, thread, process or input",
+	     .value = &by},
 		{"inclusive", 'i', NULL, "add inclusive costs and call counts", .flag = &report.inclusive},
 		{"rate", 0, "A/B", "add one event as a percentage of another", .list = &report.rate_texts},
 		{"sum", 's', NULL, "print only the total", .flag = &sum},
@@ -113,8 +114,7 @@ int main(int argc, char **argv)
 	const struct cli_tool tool = {
 		"cg-totals",
 		"[FILE...]",
-		"Sum a Callgrind profile's costs by function, largest first; or by file, line,\n"
-		"object, instr, part, thread, process or input.",
+		"Sum a Callgrind profile's costs by function, largest first.",
 		"  cg-totals callgrind.out.1234\n"
 		"  cg-totals --inclusive --fold --top 20 callgrind.out.1234\n"
 		"  cg-totals --by line --function main callgrind.out.1234\n"
