@@ -12,8 +12,23 @@ lib_test() {
 	lib_test number
 }
 
-@test "the portable and vector primitives agree" {
-	lib_test vector
+# scanner_test VERSION
+scanner_test() {
+	run lib_test vector "$1"
+	[ "$status" -ne 77 ] || skip "this processor cannot run it"
+	same "$status$output" 0
+}
+
+@test "the portable scanner finds the right fields" {
+	scanner_test portable
+}
+
+@test "the AVX2 scanner finds the right fields" {
+	scanner_test avx2
+}
+
+@test "the AVX-512 scanner finds the right fields and marks" {
+	scanner_test avx512
 }
 
 @test "any spelling, block size and number of jobs give the same records and errors" {

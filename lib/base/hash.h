@@ -42,8 +42,8 @@ HOT_INLINE uint32_t cg_hash_of_words(const struct cg_hash *index, const void *ke
 		memcpy(&word, (const char *)key + i * sizeof word, sizeof word);
 
 		const cg_unsigned product =
-			(cg_unsigned)(word ^ index->secret[2 * i]) * (word ^ index->secret[2 * i + 1] ^ hash);
-		hash = (uint64_t)product ^ (uint64_t)(product >> 64);
+			(cg_unsigned)(word ^ index->secret[2 * i]) * (word ^ index->secret[2 * i + 1]);
+		hash ^= (uint64_t)product ^ (uint64_t)(product >> 64);
 	}
 	return (uint32_t)hash;
 }

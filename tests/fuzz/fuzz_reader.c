@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../lib/tally.h"
 #include "../lib/transcript.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -115,6 +116,20 @@ static void summing_keeps_the_total(struct cg_text input)
 	cg_names_free(names);
 }
 
+/* A later part may give the first one's event by a formula. */
+static void lines_are_sums_of_records(struct cg_text input)
+{
+	const struct cg_profile_options options = {NULL, true, CG_BIT(CG_SELF) | CG_BIT(CG_CALL),
+	                                           CG_BY_SOURCE_FILE | CG_BIT(CG_LINE)};
+	struct cg_names *names = cg_names_new();
+	struct cg_profile *profile = profile_of(names, &input, 1, options);
+
+	if (profile && profile->part_count == 1)
+		check_profile_against_records(profile, input, options);
+	cg_profile_free(profile);
+	cg_names_free(names);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
 	const struct cg_text input = {(const char *)bytes, size};
@@ -122,6 +137,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	if (blocks_do_not_matter(input)) {
 		writing_keeps_every_record(input);
 		summing_keeps_the_total(input);
+		lines_are_sums_of_records(input);
 	}
 	return 0;
 }

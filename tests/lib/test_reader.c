@@ -74,6 +74,37 @@ static void sound_and_damaged_input_read_the_same(const char *label, struct buff
 	free(input.bytes);
 }
 
+static void each_block_is_one_self_record_after_its_calls(void)
+{
+	const struct cg_text input =
+		cg_text_of("events: Ir\n"
+	               "fn=f\n1 1\ncfn=g\ncalls=1 0\n2 50\nfi=a.h\n3 5000000000\n4 -2\n"
+	               "fn=g\n1 50\n"
+	               "fn=bare\n"
+	               "fn=f\n1 3\ncfn=g\ncalls=1 0\n2 7\n");
+	struct cg_names *names = cg_names_new();
+	struct cg_reader *reader = cg_reader_new(names, NULL);
+	const struct cg_record *record = cg_reader_record(reader);
+	struct cg_error error;
+	struct buffer seen;
+	FILE *out = open_buffer(&seen);
+
+	trying("cg_reader_want");
+	CHECK(cg_reader_add_memory(reader, input, "input"));
+	cg_reader_want(reader, CG_BIT(CG_SELF) | CG_BIT(CG_CALL), true);
+	for (enum cg_item item; (item = cg_reader_next(reader, &error)) > CG_END;)
+		if (item == CG_RECORD)
+			fprintf(out, "%s %s %lld at %d:%d, ", cg_kind_name(record->kind),
+			        cg_function_name(names, record->function).bytes, (long long)record->values[0],
+			        (int)record->line, (int)record->position[CG_LINE]);
+	fclose(out);
+	CHECK_SAME(seen.bytes, "call f 50 at 6:2, self f 4999999999 at 0:0, self g 50 at 0:0, "
+	                       "call f 7 at 17:2, self f 3 at 0:0, ");
+	free(seen.bytes);
+	cg_reader_free(reader);
+	cg_names_free(names);
+}
+
 struct drip {
 	int fd;
 	struct cg_text bytes;
@@ -185,6 +216,7 @@ int main(int argc, char **argv)
 	}
 	for (int i = 1; i < argc; i++)
 		sound_and_damaged_input_read_the_same(argv[i], load_file(argv[i]));
+	each_block_is_one_self_record_after_its_calls();
 	short_reads_are_not_the_end();
 	a_reader_can_be_freed_while_its_pipe_is_silent();
 	return 0;

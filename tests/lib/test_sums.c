@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "model.h"
+#include "tally.h"
 #include "transcript.h"
 
 static const struct cg_profile_options everything = {
@@ -69,51 +70,75 @@ static void check_self_costs(const struct model *model, const struct cg_profile 
 	}
 }
 
-static void check_calls(const struct model *model, const struct cg_profile *profile)
+static struct cg_profile *profile_in_any_blocks(struct cg_names *names, struct cg_text input,
+                                                struct cg_profile_options options)
 {
-	cg_cost calls = 0, cost = 0;
+	static const size_t sizes[] = {0, 1, 50, 700};
+	struct cg_reader_options reading = {.block_size = PICK(sizes), .portable = one_in(3)};
+	struct cg_error error;
 
-	for (const struct model_part *part = model->parts; part < model->parts + model->part_count;
-	     part++) {
-		for (size_t i = 0; i < part->record_count; i++) {
-			const struct cg_record *record = &part->records[i].record;
+	reading.jobs = reading.block_size > 1 && one_in(4) ? 2 + random_below(3) : 1;
 
-			if (record->kind == CG_CALL) {
-				calls += record->count;
-				cost += record->values[column_of(&part->part, profile->events[0])];
-			}
-		}
-	}
-	for (uint32_t arc = 0; arc < profile->arc_count; arc++) {
-		calls -= profile->arc_calls[arc];
-		cost -= profile->arc_costs[arc * profile->event_count];
-	}
-	CHECK(calls == 0 && cost == 0);
+	struct cg_reader *reader = cg_reader_new(names, &reading);
+	CHECK(cg_reader_add_memory(reader, input, "input"));
+
+	struct cg_profile *profile = cg_profile_read(reader, &options, &error);
+	cg_reader_free(reader);
+	return profile;
 }
 
-/* The reader skips what is not asked for, so each way of asking is a path of its own. */
+/* The reader skips and sums what it can, so each way of asking is a path of its own. */
 static void sums_are_those_of_the_records(const struct model *model)
 {
+	enum { LINES = CG_BY_SOURCE_FILE | CG_BIT(CG_LINE), COSTS = CG_BIT(CG_SELF) | CG_BIT(CG_CALL) };
 	static const struct cg_profile_options ways[] = {
-		{.events = NULL},
-		{.events = "all"},
-		{.events = NULL, .arcs = true},
-		{.events = "all", .arcs = true},
-		{.events = "e0", .detail_kinds = CG_BIT(CG_SELF), .detail_by = CG_BIT(CG_LINE)},
+		{NULL},
+		{"all"},
+		{NULL, .arcs = true},
+		{"all", .arcs = true},
+		{"e0", false, CG_BIT(CG_SELF), CG_BIT(CG_LINE)},
+		{"e0", false, CG_BIT(CG_SELF), CG_BY_SOURCE_FILE | CG_BY_PART},
+		{"all", true, COSTS, LINES},
+		{NULL, true, COSTS, LINES, .lines_only = true},
+		{NULL, false, COSTS, 0, .lines_only = true},
+		{"all", true, CG_BIT(CG_KINDS) - 1, CG_BY_PLACE},
 	};
 
 	for (size_t i = 0; i < COUNT(ways); i++) {
 		const struct buffer input = random_spelling(model);
-		struct cg_profile *profile =
-			profile_of(model->names, (struct cg_text[]){text_in(input)}, 1, ways[i]);
+		struct cg_profile *profile = profile_in_any_blocks(model->names, text_in(input), ways[i]);
 
 		CHECK(profile && profile->part_count == model->part_count);
 		check_self_costs(model, profile);
-		if (ways[i].arcs)
-			check_calls(model, profile);
+		check_profile_against_records(profile, text_in(input), ways[i]);
 		cg_profile_free(profile);
 		free(input.bytes);
 	}
+}
+
+/* Each function calls more than fit in the first index, and some come again. */
+static void functions_may_come_again(uint32_t returns)
+{
+	const struct cg_profile_options options = {NULL, true, CG_BIT(CG_SELF), CG_BIT(CG_LINE)};
+	struct cg_names *names = cg_names_new();
+	struct buffer input;
+	FILE *out = open_buffer(&input);
+
+	trying("%u functions that come again", returns);
+	fputs("events: Ir\n", out);
+	for (uint32_t block = 0; block < 30; block++) {
+		fprintf(out, "fn=f%u\n", block % 2 && block / 2 < returns ? block / 8 * 2 : block);
+		for (uint32_t call = 0; call < 200; call++)
+			fprintf(out, "%u 9999999\ncfn=g%u\ncalls=1 0\n1 2\n", random_below(300),
+			        random_below(300));
+	}
+	fclose(out);
+
+	struct cg_profile *profile = profile_in_any_blocks(names, text_in(input), options);
+	check_profile_against_records(profile, text_in(input), options);
+	cg_profile_free(profile);
+	cg_names_free(names);
+	free(input.bytes);
 }
 
 static struct buffer merged(const struct cg_text *inputs, size_t count)
@@ -243,5 +268,7 @@ int main(void)
 		free_model(model);
 		check_several();
 	}
+	for (uint32_t returns = 0; returns < 15; returns += 2)
+		functions_may_come_again(returns);
 	return 0;
 }

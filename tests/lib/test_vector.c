@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "check.h"
-#include "scan/vector.h"
+#include "scan/block.h"
 
 enum { MOST_BYTES = 700, ROOM = MOST_BYTES + CG_PADDING };
 
@@ -74,24 +74,67 @@ static void fill(char *text, uint32_t size)
 	text[size - 1] = '\n';
 }
 
-int main(void)
+static void fields_are_as_specified(const struct cg_vector *vector)
 {
-	for (uint32_t seed = 0; seed < 5000; seed++) {
-		char memory[CG_PADDING + ROOM], *text = memory + CG_PADDING;
-		struct scan expected = {0};
+	char memory[CG_PADDING + ROOM], *text = memory + CG_PADDING;
+	const uint32_t size = 1 + random_below(MOST_BYTES);
+	struct scan expected = {0};
 
+	memset(memory, ' ', sizeof memory);
+	fill(text, size);
+	scan_plainly(text, size, &expected);
+	check_version(vector, text, size, &expected);
+}
+
+/* Short lines with keys, some of them slightly wrong. */
+static void fill_with_keys(struct cg_block *block)
+{
+	static const char *const keys[] = {"fn=(",  "fl=(", "cfl=(",  "cfn=(",   "frfn=(",
+	                                   "ob=(",  "fn=",  "calls=", "rcalls=", "jump=",
+	                                   "jcnd=", "bb=",  "",       " fn=("};
+	static const char *const ends[] = {")", ")", ")", ")\r", ") f", "", " 0", " 0x12", "/3", "))"};
+
+	CHECK(cg_block_reserve(block, ROOM));
+	for (block->size = 0; block->size < MOST_BYTES;)
+		block->size += (uint32_t)sprintf(block->text + block->size, "%s%.*s%s\n", PICK(keys),
+		                                 (int)random_below(10), &"90817263540918"[random_below(5)],
+		                                 PICK(ends));
+	for (uint32_t i = random_below(10); i > 0; i--)
+		block->text[random_below(block->size - 1)] = PICK("/:x( \n");
+}
+
+static void marks_are_those_of_the_portable_scanner(const struct cg_vector *vector)
+{
+	const struct cg_hash index = {0};
+	struct cg_block block = {0};
+	cg_token expected[ROOM];
+
+	fill_with_keys(&block);
+	CHECK(cg_block_scan(&block, &cg_vector_portable, &index));
+	for (uint32_t line = 0; line < block.split.line_count; line++)
+		expected[line] = block.tokens[block.lines[line]];
+	CHECK(cg_block_scan(&block, vector, &index));
+	for (uint32_t line = 0; line < block.split.line_count; line++)
+		CHECK_COST(block.tokens[block.lines[line]], expected[line]);
+	cg_block_free(&block);
+}
+
+/* The operand names a version. Status 77 means that this processor cannot run it. */
+int main(int argc, char **argv)
+{
+	CHECK(argc == 2);
+
+	const struct cg_vector *vector = strcmp(argv[1], "avx512") == 0 ? cg_vector_avx512()
+	                                 : strcmp(argv[1], "avx2") == 0 ? cg_vector_avx2()
+	                                                                : &cg_vector_portable;
+	if (!vector)
+		return 77;
+	for (uint32_t seed = 0; seed < 5000; seed++) {
 		trying("seed %u", seed);
 		seed_random(seed);
-
-		const uint32_t size = 1 + random_below(MOST_BYTES);
-		memset(memory, ' ', sizeof memory);
-		fill(text, size);
-		scan_plainly(text, size, &expected);
-		check_version(&cg_vector_portable, text, size, &expected);
-		if (cg_vector_avx2())
-			check_version(cg_vector_avx2(), text, size, &expected);
-		if (cg_vector_avx512())
-			check_version(cg_vector_avx512(), text, size, &expected);
+		fields_are_as_specified(vector);
+		if (vector->mark)
+			marks_are_those_of_the_portable_scanner(vector);
 	}
 	return 0;
 }

@@ -1,0 +1,1 @@
+reader_FUZZ_SOURCES += tests/lib/tally.c
