@@ -164,7 +164,8 @@ struct sides *comparison_load(struct pool *pool, const struct comparison_request
 		{before, after},
 		{.events = limits_events(&request->limits, pool, request->cli->events),
 	     .detail_kinds = ALIGN_KINDS,
-	     .detail_by = ALIGN_BY},
+	     .detail_by = ALIGN_BY,
+	     .lines_only = !request->by_line},
 		request->exact,
 	};
 
