@@ -142,9 +142,9 @@ mistake() {
 @test "each benchmark has its own limits and root, and a suite runs in its own directory" {
 	mkdir sub
 	printf '%s\n' 'build = make -C ..' 'baselines = perf' 'run = ../bench parse' 'limit = 1%' \
-		'[usual]' '[loose]' 'limit = 20%' '[rooted]' 'root = step' 'limit = 9.9%' >sub/suite.ini
+		'cache = yes' '[usual]' 'cache =' '[loose]' 'limit = 20%' '[rooted]' 'root = step' 'limit = 9.9%' >sub/suite.ini
 	cg-gate record --suite sub/suite.ini
-	[ -s sub/perf/loose.cg ]
+	same "$(grep -l D1mr sub/perf/*)" $'sub/perf/loose.cg\nsub/perf/rooted.cg'
 	parse_steps 110
 	gate 1 --suite sub/suite.ini
 	same "$rows" 'loose:pass rooted:fail usual:fail'

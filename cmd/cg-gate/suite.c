@@ -96,7 +96,7 @@ static void add_options(struct cli_list *words, const struct setting *setting)
 {
 	const uint32_t traits = traits_of(setting->key);
 
-	if (traits & SUITE || (traits & FLAG && !is_yes(setting)))
+	if (traits & SUITE || *setting->value == '\0' || (traits & FLAG && !is_yes(setting)))
 		return;
 	if (traits & FLAG) {
 		cli_append(words, cli_format("--%s", setting->key));
