@@ -139,7 +139,7 @@ diamond() {
 
 @test "the roots cover a cycle that nothing calls" {
 	printf '%s\n' 'a 5' 'b 3' 'a b 1 4' 'b a 1 1' | profile >in
-	same "$(tree in)" '0a=8~ 1b=3~'
+	same "$(tree in)" '0a=8~ 1b=4~ 2a=1~'
 }
 
 @test "a thread is a root, although its first function is also called" {

@@ -76,7 +76,7 @@ nodes() {
 }
 
 @test "a shared callee is split in proportion, and labelled as estimated" {
-	profile 'a s 30' 'b s 10' 's 20' 's t 20' 't 20' >in.out
+	profile 'a s 30' 'b s 10' 's 20' 's t 20' 't 20' | sed 's/^calls=1/calls=4/' >in.out
 	same "$(stacks in.out)" 'a;s 15|a;s;t 15|b;s 5|b;s;t 5'
 	has "$(cg-graph --folded in.out 2>&1)" estimated
 	has "$(cg-graph --flame in.out)" estimated
@@ -88,7 +88,7 @@ nodes() {
 	same "$(stacks "$FIXTURES/cases/mutual.cg")" 'main 1|main;a 20|main;a;b 20'
 	same "$(stacks "$FIXTURES/cases/recursion.cg")" 'main 10|main;f 30'
 	same "$(profile 'main 1' 'main f 4' 'f 10' | stacks)" 'f 6|main 1|main;f 4'
-	same "$(profile 'a 1' 'a b 9' 'b 2' 'b a 9' | stacks)" 'a 1|b 2'
+	same "$(profile 'a 1' 'a b 9' 'b 2' 'b a 9' | stacks)" 'b 2|b;a 1'
 	same "$(sum_stacks --root fib "$APP")" 72335
 	same "$(sum_stacks --root main --root load "$APP")" 1123417
 }
@@ -137,6 +137,42 @@ nodes() {
 	has "$(xmllint --xpath 'string(//*[@id="frames"])' flame.svg)" '</script>]]>&"\N;\x1b\xe9'
 	has "$(xmllint --nonet --xpath 'string(/)' calls.svg)" '</script>]]>&"\N;\x1b\xe9'
 	same "$(stacks in.out)" '</script>]]>&"\N:\x1b\xe9 5|[unknown] 5'
+}
+
+@test "a tooltip keeps the backslashes of a name" {
+	printf 'events: Ir\nfn=App\\Node\\Graph\\n\\\\&amp;\n1 5\n' >in.out
+	same "$(cg-graph in.out | dot -Tsvg | xmllint --nonet --xpath 'string(//*[@class="node"]//@*[local-name()="title"])' -)" \
+		'App\Node\Graph\n\\&amp;'
+}
+
+@test "--before shows both sides, and what is gone" {
+	profile 'main 1' 'main old 40' 'old 40' 'main same 9' 'same 9' 'main up 50' 'up 50' >before.out
+	profile 'main 1' 'main fresh 7' 'fresh 7' 'main same 9' 'same 9' 'main up 90' 'up 90' >after.out
+	same "$(stacks --before before.out after.out)" 'main 1 1|main;fresh 0 7|main;old 40 0|main;same 9 9|main;up 50 90'
+	same "$(stacks --before before.out --root old after.out)" 'old 40 0'
+	same "$(stacks --before "$APP" --root fib "$APP")" 'fib 72335 72335'
+	run -0 cg-graph --flame --before before.out after.out
+	has "$output" 'data-cost="147" data-change="+7.00%"'
+	has "$(grep -A1 '<title>old' <<<"$output" | tr -d '\n')" 'data-cost="40" data-change="gone" class="gone"'
+	has "$(grep -A1 '<title>old' <<<"$output")" '#5f9be6'
+	has "$(grep -A1 '<title>up' <<<"$output")" '#f5948b'
+	cg-graph --before before.out after.out >graph.dot
+	has "$(grep '<b>old</b>' graph.dot)" '-40, gone (self -40)'
+	same "$(dot -Tsvg -o graph.svg graph.dot 2>&1)" ''
+	cg-graph --json --before before.out after.out | tee graph.json | no_bare_numbers
+	same "$(jq -r '[.nodes[] | "\(.function):\(.before.inclusive.Ir)>\(.inclusive.Ir)"] | join(" ")' graph.json)" \
+		'main:100>107 up:50>90 same:9>9 fresh:null>7 old:40>null'
+	same "$(jq -c '[.edges[] | select(.gone) | .before.inclusive.Ir]' graph.json)" '["40"]'
+}
+
+@test "--before pairs functions as cg-diff does, and --patch marks those that were edited" {
+	printf 'events: Ir\nfl=/old/a.c\nfn=f.part.0\n3 5\nfn=g\n9 5\n' >before.out
+	printf 'events: Ir\nfl=/new/a.c\nfn=f.part.1\n3 8\nfn=g\n9 5\n' >after.out
+	printf '%s\n' '--- a/a.c' '+++ b/a.c' '@@ -3 +3 @@' '-old' '+new' >change.patch
+	same "$(stacks --before before.out after.out)" 'f 5 8|g 5 5'
+	same "$(cg-graph --json --before before.out --patch - after.out <change.patch |
+		jq -c '[.nodes[] | select(.edited) | .function]')" '["f"]'
+	fails_with '--patch is only for --before' cg-graph --patch change.patch after.out
 }
 
 @test "Graphviz accepts each case without a word" {

@@ -100,6 +100,11 @@ static void put_box_costs(const struct drawing *drawing, const struct box *box,
 		if (box->nodes[side] != CG_NONE)
 			self[side] = *self_of(&drawing->request->sheets[side], box->nodes[side]);
 	out_string(drawing->out, NEXT_ROW);
+	if (compares(drawing->request) && costs[BEFORE] == costs[AFTER] &&
+	    self[BEFORE] == self[AFTER]) {
+		out_string(drawing->out, "no change");
+		return;
+	}
 	put_figure(drawing, costs);
 	if (compares(drawing->request) && costs[BEFORE] != costs[AFTER])
 		out_format(drawing->out, ", %s", change_of(drawing->request, costs));

@@ -104,10 +104,11 @@ static const char *colour_of(const struct flame *flame, const struct frame *fram
 	const cg_cost *total = frame->total;
 	uint32_t hash = 0;
 
-	if (compares(flame->request))
-		return shade_of_change(total[AFTER] - total[BEFORE], larger(total[BEFORE], total[AFTER]))
-		    ->fill;
-	if (frame->function == CG_NONE)
+	const struct shade *change =
+		shade_of_change(total[AFTER] - total[BEFORE], larger(total[BEFORE], total[AFTER]));
+	if (compares(flame->request) && change->from > 0)
+		return change->fill;
+	if (compares(flame->request) || frame->function == CG_NONE)
 		return "#d9dce1";
 	for (size_t i = 0; i < label.size; i++)
 		hash = hash * 31 + (uint8_t)label.bytes[i];

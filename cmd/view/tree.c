@@ -162,6 +162,27 @@ static uint32_t node_of(struct tree *tree, size_t side, cg_function function)
 	return node < graph->node_count && graph->nodes[node].function == function ? node : CG_NONE;
 }
 
+static int compare_numbers(const void *a, const void *b)
+{
+	return (*(const uint32_t *)a > *(const uint32_t *)b) -
+	       (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* Lists, each once, the nodes that one side has for the functions. */
+static uint32_t find_nodes(struct tree *tree, size_t side, const cg_function *functions,
+                           size_t count, uint32_t *nodes)
+{
+	uint32_t found = 0;
+
+	for (size_t i = 0; i < count; i++)
+		nodes[i] = node_of(tree, side, functions[i]);
+	qsort(nodes, count, sizeof *nodes, compare_numbers);
+	for (size_t i = 0; i < count && nodes[i] != CG_NONE; i++)
+		if (found == 0 || nodes[found - 1] != nodes[i])
+			nodes[found++] = nodes[i];
+	return found;
+}
+
 struct branches tree_roots(struct pool *pool, struct tree *tree, enum direction direction,
                            const cg_function *functions, size_t count)
 {
@@ -169,12 +190,9 @@ struct branches tree_roots(struct pool *pool, struct tree *tree, enum direction 
 	uint32_t *nodes = cli_allocate(count, sizeof *nodes);
 
 	for (size_t side = 0; side < SIDES; side++) {
-		uint32_t found = 0;
+		const uint32_t found =
+			tree->sides[side] ? find_nodes(tree, side, functions, count, nodes) : 0;
 
-		for (size_t i = 0; tree->sides[side] && i < count; i++) {
-			nodes[found] = node_of(tree, side, functions[i]);
-			found += nodes[found] != CG_NONE;
-		}
 		if (tree->sides[side] && (found > 0 || count == 0))
 			lists[side] = pool_own(
 				pool, cg_tree_roots(tree->sides[side], (enum cg_direction)direction, nodes, found),

@@ -132,22 +132,36 @@ static void route(const struct group *group, cg_function hub, enum cg_direction 
 	}
 }
 
-/* gprof, for one, charges a whole cycle to the member that is called, and nothing to its calls. */
-static void even_out(const struct group *group, cg_cost uncalled)
+/* Shares the uncalled cost among the members that have a surplus. */
+static void make_roots(const struct group *group, cg_cost uncalled)
 {
-	struct cg_purse roots = {uncalled, 0};
-	cg_function hub = group->members[0];
+	struct cg_purse purse = {uncalled, 0};
 
-	for (uint32_t i = 0; i < group->count; i++) {
-		const cg_cost surplus = group->surplus[group->members[i]];
-
-		roots.weight += surplus > 0 ? surplus : 0;
-		hub = surplus < group->surplus[hub] ? group->members[i] : hub;
-	}
+	for (uint32_t i = 0; i < group->count; i++)
+		purse.weight +=
+			group->surplus[group->members[i]] > 0 ? group->surplus[group->members[i]] : 0;
 	for (uint32_t i = 0; i < group->count; i++)
 		if (group->surplus[group->members[i]] > 0)
 			make_root(group, group->members[i],
-			          cg_take_share(&roots, group->surplus[group->members[i]]));
+			          cg_take_share(&purse, group->surplus[group->members[i]]));
+}
+
+/* The first member with the highest surplus, or for a sign of -1 the lowest. */
+static cg_function extreme_of(const struct group *group, cg_cost sign)
+{
+	cg_function best = group->members[0];
+
+	for (uint32_t i = 1; i < group->count; i++)
+		if (sign * group->surplus[group->members[i]] > sign * group->surplus[best])
+			best = group->members[i];
+	return best;
+}
+
+/* gprof, for one, charges a whole cycle to the member that is called, and nothing to its calls. */
+static void even_out(const struct group *group)
+{
+	const cg_function hub = extreme_of(group, -1);
+
 	if (group->surplus[hub] < 0) {
 		route(group, hub, CG_CALLERS);
 		route(group, hub, CG_CALLEES);
@@ -166,7 +180,12 @@ static void balance_group(const struct group *group)
 	}
 	if (surplus < 0)
 		scale_entries(group, (struct cg_purse){-surplus, entering});
-	even_out(group, surplus < 0 ? 0 : surplus);
+	/* Only Callgrind's figures are sure to show where a cycle that nothing calls was entered. */
+	else if (entering == 0 && !group->flow->builder->marked)
+		make_root(group, extreme_of(group, 1), surplus);
+	else
+		make_roots(group, surplus);
+	even_out(group);
 }
 
 static void clear_false_costs(struct cg_flow *flow)

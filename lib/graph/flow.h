@@ -3,10 +3,10 @@
  * calls, and ends as self cost; at each vertex as much leaves as arrives. A tree of stacks is this
  * flow, split in proportion wherever it forks.
  *
- * balance.c makes the recorded costs such a flow. Splitting it blindly would lead into f while f
- * runs, or into f'2 while it does not, so tangles.c finds the functions for which that matters and
- * contexts.c gives a function one vertex for each set of them that can be on the stack. loops.c
- * then joins the levels of each recursion, and tree.c expands the result.
+ * balance.c makes the recorded costs such a flow. Splitting it blindly can give stacks that the
+ * profile rules out, such as f under f. tangles.c finds where, contexts.c splits the functions on
+ * the way by what lies above them, and fit.c divides their costs. loops.c then joins the levels of
+ * each recursion, and tree.c expands the result.
  */
 #ifndef CG_FLOW_H
 #define CG_FLOW_H

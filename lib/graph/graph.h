@@ -1,6 +1,7 @@
 /*
  * The inside of a graph. components.c holds plain graph algorithms, graph.c builds nodes and edges,
  * outermost.c finds where each node is entered, and inclusive.c works out what it costs.
+ * flow.h describes the tree of stacks.
  */
 #ifndef CG_GRAPH_H
 #define CG_GRAPH_H

@@ -141,9 +141,9 @@ struct cg_branches {
 struct cg_tree *cg_tree_new(const struct cg_graph *graph, const struct cg_tree_options *options);
 void cg_tree_free(struct cg_tree *tree);
 /*
- * Where a tree starts: at the inclusive costs of `count` nodes, less what lies under another of
- * them. With no nodes, the roots cover the run: by what has no caller or, for a tree of callers, by
- * self costs.
+ * Where a tree starts: at the inclusive costs of `count` distinct nodes, less what lies under
+ * another of them. With no nodes, the roots cover the run: by what has no caller or, for a tree of
+ * callers, by self costs.
  */
 struct cg_branches *cg_tree_roots(struct cg_tree *tree, enum cg_direction direction,
                                   const uint32_t *nodes, uint32_t count);
