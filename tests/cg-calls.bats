@@ -152,6 +152,11 @@ diamond() {
 	same "$(tree -f main in)" '0main=4 1f=4 2g=4~'
 }
 
+@test "a call that costs more than its callee is scaled down, but not its count" {
+	printf '%s\n' 'main f 400 50' 'f 40' | profile >in
+	same "$(cg-calls --tree in | cut -f 1,3,5,8 | tail -n 1)" $'40\t400\tf\testimated'
+}
+
 @test "trees of stacks are exact at every level, recursion included" {
 	printf '%s\n' 'main;a;c;d 5' 'main;b;c 20' 'main;b;c;e 1' 'main;b;c;c;d 2' | stacks >in
 	same "$(tree in)" '0main=28 1b=23 2c=23 3c=2 4d=2 3e=1 1a=5 2c=5 3d=5'

@@ -164,7 +164,7 @@ int main(int argc, char **argv)
 		"  cg-graph callgrind.out.1234 | dot -Tsvg >calls.svg\n"
 		"  cg-graph --fold --root main callgrind.out.1234 | dot -Tpng >main.png\n"
 		"  cg-graph --flame callgrind.out.1234 >flame.svg\n"
-		"  cg-graph --flame --before old.out new.out >change.svg\n"
+		"  cg-graph --flame --before before.out after.out >change.svg\n"
 		"  cg-graph --folded callgrind.out.1234 >stacks.txt\n",
 		CLI_JSON | CLI_PROFILE | CLI_BEFORE | CLI_PATCH,
 		options,

@@ -210,17 +210,19 @@ static bool joins(struct cg_tree *tree, const struct cg_flow *flow, const struct
 }
 
 /* Callees get their share of a call's count, and callers the count of all that they made. */
-static void count_calls(struct cg_tree *tree, struct cg_branch *branch, uint32_t arc, cg_cost cost)
+static void count_calls(struct cg_tree *tree, struct cg_branch *branch, const struct cg_link *link,
+                        cg_cost cost)
 {
+	const uint32_t arc = link->arc;
 	const cg_cost calls = tree->builder->profile->arc_calls[arc];
-	const cg_cost recorded = cg_recorded_cost(&tree->layers[0].flow, arc);
+	const cg_cost whole = link->certain ? link->cost : cg_recorded_cost(&tree->layers[0].flow, arc);
 	const bool counted = tree->counted[arc] == tree->list;
 
 	tree->counted[arc] = tree->list;
-	if (tree->direction == CG_CALLERS || cost >= recorded || cost < 0)
+	if (tree->direction == CG_CALLERS || cost >= whole || cost < 0)
 		branch->calls += counted ? 0 : calls;
 	else if (calls > 0)
-		branch->calls += !counted + (calls > 1 ? cg_scale(calls - 1, cost, recorded) : 0);
+		branch->calls += !counted + (calls > 1 ? cg_scale(calls - 1, cost, whole) : 0);
 }
 
 static void follow_link(struct cg_tree *tree, const struct cg_link *link,
@@ -239,7 +241,7 @@ static void follow_link(struct cg_tree *tree, const struct cg_link *link,
 	if (part.size == link->cost && link->cost != cg_recorded_cost(flow, link->arc))
 		branch->flags |= CG_ESTIMATED;
 	if (part.event == 0)
-		count_calls(tree, branch, link->arc, part.size);
+		count_calls(tree, branch, link, part.size);
 }
 
 static void split(struct cg_tree *tree, struct cg_branch_part part)
