@@ -233,3 +233,9 @@ graph() {
 	same "$(selves in)" 'f=5 h=5 main=1'
 	fails_with 'one function' cg-totals --inclusive --sum in
 }
+
+@test "--fold drops a static function's link number, but not a program's version" {
+	printf 'python3.11;helper.5 1\npython3.12;helper.8 2\n' | cg-import >in
+	same "$(cg-totals --fold --inclusive --json in | jq -r '[.rows[].function] | sort | join(" ")')" \
+		'helper python3.11 python3.12'
+}

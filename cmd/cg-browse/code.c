@@ -126,22 +126,27 @@ static cg_cost heat(const struct screen *screen, size_t row)
 	return cg_magnitude(row_cost(row_at(screen, row), screen->setting.event));
 }
 
-/* At the line that was asked for, or else at the hottest. */
-static size_t opening_row(const struct screen *screen, struct listing listing)
+/* At the line that was asked for, or else at the hottest, if possible of those that can be read. */
+static size_t opening_row(const struct screen *screen)
 {
 	const struct spot spot = screen->setting.spot;
 	const struct source *source =
 		spot.line ? source_named(screen->setting.model->code.sources, spot.file) : NULL;
-	size_t best = SIZE_MAX;
+	size_t best = 0;
+	uint32_t best_merit = 0;
 
-	for (size_t i = 0; source && i < listing.count; i++) {
-		const struct listing_row *row = &listing.rows[i];
+	for (size_t i = 0; i < screen->count; i++) {
+		const struct listing_row *row = row_at(screen, i);
+		const bool asked = source && row->source == source && row->line == spot.line && !row->gone;
+		const uint32_t merit = asked ? 3 : heat(screen, i) == 0 ? 0 : row->text.bytes ? 2 : 1;
 
-		if (is_code(screen, row) && row->source == source && row->line == spot.line && !row->gone &&
-		    (best == SIZE_MAX || heat(screen, i) > heat(screen, best)))
+		if (is_code(screen, row) && merit > 0 &&
+		    (merit > best_merit || (merit == best_merit && heat(screen, i) > heat(screen, best)))) {
 			best = i;
+			best_merit = merit;
+		}
 	}
-	return best != SIZE_MAX ? best : hottest_row(listing, screen->setting.event);
+	return best;
 }
 
 static const char *remark_on(struct browser *browser, const struct source *source,
@@ -171,7 +176,7 @@ static void show(struct screen *screen, struct listing listing, const char *titl
 	                                   .text = "",
 	                                   .text_kind = TABLE_TEXT,
 	                                   .one_side = one_side};
-	screen->cursor = opening_row(screen, listing);
+	screen->cursor = opening_row(screen);
 }
 
 /* BEFORE may know a file by another name, so all are summed. */

@@ -195,9 +195,9 @@ static void put_entry(const struct screen *screen, struct table *table, const st
 	table_style(table, STYLE_CYAN);
 	table_string(table, entry->note ? entry->note : "");
 	if (columns->place)
-		table_text(table, or_empty(entry->place));
+		table_text(table, cg_base_name(or_empty(entry->place)));
 	if (columns->object)
-		table_text(table, or_empty(entry->object));
+		table_text(table, cg_base_name(or_empty(entry->object)));
 }
 
 static void put_cell(void *context, size_t row, size_t x, const char *text, const char *style)

@@ -112,7 +112,7 @@ static void use_slack(struct table *table, uint32_t kinds)
 		struct column *column = &table->columns[i];
 		const size_t width = column->width;
 
-		if (!is_of(column, kinds) || width >= column->wanted)
+		if (!is_of(column, kinds) || width == 0 || width >= column->wanted)
 			continue;
 		column->width = column->wanted;
 		column->width -= smaller(excess(table), column->wanted - width);
@@ -167,6 +167,7 @@ static void fit(struct table *table)
 	leave_out(table, TABLE_SPARE);
 	narrow(table, SUBJECTS | CG_BIT(TABLE_SITE), LEAST_NAME);
 	use_slack(table, SUBJECTS | CG_BIT(TABLE_SITE));
+	use_slack(table, CG_BIT(TABLE_PATH));
 	if (table->out && !can_squeeze(table))
 		plan_panels(table);
 	narrow(table, TEXTS, SQUEEZED);

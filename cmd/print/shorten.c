@@ -215,7 +215,8 @@ static void drop_scopes(char *name, size_t width)
 void shorten_name(char *name, size_t width)
 {
 	static const char *const trimmings[] = {
-		"[abi:cxx11]", "__cxx11::", "(anonymous namespace)::", "::<...>", "<...>", "(...)"};
+		"[abi:cxx11]", "__cxx11::", "(anonymous namespace)::", "::<...>", "<...>",
+		"(...)",       " const"};
 
 	if (text_width(name) <= width)
 		return;

@@ -10,23 +10,6 @@ cg_cost row_cost(const struct listing_row *row, size_t event)
 	           : cost_change(row->before.costs, row->after.costs, event);
 }
 
-size_t hottest_row(struct listing listing, size_t event)
-{
-	size_t hottest = 0;
-	cg_cost most = 0;
-
-	for (size_t i = 0; i < listing.count; i++) {
-		const struct listing_row *row = &listing.rows[i];
-		const cg_cost size = cg_magnitude(row_cost(row, event));
-
-		if ((row->kind == ROW_LINE || row->kind == ROW_INSTRUCTION) && size > most) {
-			hottest = i;
-			most = size;
-		}
-	}
-	return hottest;
-}
-
 void add_row(struct row_builder *builder, struct listing_row row)
 {
 	struct listing *listing = &builder->listing;

@@ -100,8 +100,6 @@ static inline bool makes_calls(struct listing listing, size_t row)
 
 /* A row's cost in one event; with a BEFORE, its change. 0 for a call inflated on either side. */
 cg_cost row_cost(const struct listing_row *row, size_t event);
-/* The line or instruction with the largest row_cost, either way; failing that, row 0. */
-size_t hottest_row(struct listing listing, size_t event);
 
 /* Whole files, in two steps, since a report sums many more than it lists. */
 

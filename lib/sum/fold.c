@@ -238,14 +238,18 @@ static size_t suffix_start(struct cg_text symbol)
 	return start;
 }
 
-/* Under -flto, Clang numbers static functions of one name in link order: helper.5, helper.8. */
-static struct cg_text without_link_number(struct cg_text symbol)
+/*
+ * Under -flto, Clang numbers static functions of one name in link order: helper.5, helper.8.
+ * A sampler's frame can also name a program with its version: python3.11.
+ */
+static struct cg_text without_link_number(struct cg_text symbol, enum cg_marks marks)
 {
 	const struct cg_text word = {symbol.bytes, cg_count_leading(symbol, is_word_byte)};
 	struct cg_text rest = cg_text_from(symbol, word.size);
 	const bool numbered = cg_take_prefix(&rest, ".") && cg_consists_of(rest, cg_is_digit);
+	const bool versioned = marks == CG_NO_MARKS && cg_count_trailing(word, cg_is_digit) > 0;
 
-	return numbered && word.size > 0 && !cg_is_digit(*word.bytes) ? word : symbol;
+	return numbered && !versioned && word.size > 0 && !cg_is_digit(*word.bytes) ? word : symbol;
 }
 
 bool cg_is_cold(struct cg_text name)
@@ -337,19 +341,19 @@ static struct cut cut_at(struct cg_text symbol, size_t at)
 	}
 }
 
-/* Folds the first `size` bytes of a name, which hold no mark. */
-static cg_name fold_symbol(struct cg_names *names, cg_name name, size_t size)
+cg_name cg_fold_marked(struct cg_names *names, cg_name name, enum cg_marks marks)
 {
 	static const bool starts_cut[256] = {['#'] = true, ['$'] = true, [':'] = true,  ['1'] = true,
 	                                     ['['] = true, ['C'] = true, ['\''] = true, ['U'] = true};
 	const struct cg_text whole = cg_name_text(names, name);
-	struct cg_text symbol = {whole.bytes, size};
+	const bool marked = marks == CG_ANY_MARKS || (marks == CG_DEPTH_MARKS && cg_is_reentry(whole));
+	struct cg_text symbol = {whole.bytes, marked ? first_mark(whole) : whole.size};
 	struct cg_array folded = {0};
 	size_t copied = 0;
 	bool stored = true;
 
 	symbol.size = suffix_start(symbol);
-	symbol = without_link_number(symbol);
+	symbol = without_link_number(symbol, marks);
 	for (size_t at = 1; at < symbol.size; at++) {
 		if (!starts_cut[(uint8_t)symbol.bytes[at]])
 			continue;
@@ -374,14 +378,6 @@ enum cg_marks cg_marks_of(struct cg_text creator)
 {
 	return creator.size == 0 || cg_text_starts(creator, "callgrind") ? CG_ANY_MARKS
 	                                                                 : CG_DEPTH_MARKS;
-}
-
-cg_name cg_fold_marked(struct cg_names *names, cg_name name, enum cg_marks marks)
-{
-	const struct cg_text text = cg_name_text(names, name);
-	const bool marked = marks == CG_ANY_MARKS || (marks == CG_DEPTH_MARKS && cg_is_reentry(text));
-
-	return fold_symbol(names, name, marked ? first_mark(text) : text.size);
 }
 
 cg_name cg_fold_name(struct cg_names *names, cg_name name)
