@@ -67,6 +67,12 @@ rows() {
 	fails_with truncated cg-import cut.txt
 }
 
+@test "under -F trace,ip only tracepoints have a header" {
+	same "$(printf '%s\n\t11ac f\n\n' '' pid=9 '' | costs)" 'f 3 3 0'
+	printf 'pid=9\n\t11ac f\n\n\t11ac f\n' >lost.txt
+	fails_with "lost.txt:4: syntax: expected a sample's header" cg-import lost.txt
+}
+
 @test "a pointer in a tracepoint's text is no frame" {
 	same "$(printf 'app 9 1.5: a:free: %s\n' 'skb ffff888100aa0000 len 5' 'at 00000000abcd1234' | costs)" \
 		'a:free 2 2 0'

@@ -49,11 +49,19 @@ static void read_header(struct perf *perf, struct cg_text line, struct perf_head
 	}
 }
 
+/* Under -F trace,ip a tracepoint has a header, while that of another event is a blank line. */
+static bool lacks_header(const struct perf *perf)
+{
+	if (perf->has_times || perf->has_events || perf->has_ids)
+		return true;
+	return perf->has_headers && perf->spare_blank_line + 1 != perf->import->lines.number;
+}
+
 static void read_frame(struct perf *perf, struct cg_text line)
 {
 	struct sample *sample = &perf->sample;
 
-	if (!sample->open && perf->has_headers) {
+	if (!sample->open && lacks_header(perf)) {
 		import_reject(perf->import, line, "a sample's header before its frames");
 		return;
 	}
@@ -174,10 +182,12 @@ static void read_line(struct perf *perf, struct cg_text line)
 		read_comment(perf, line);
 	} else if (!is_source_code(line)) {
 		line = without_instruction(line);
-		if (line.size == 0)
+		if (line.size > 0)
+			read_untabbed(perf, line);
+		else if (perf->sample.open)
 			close_sample(perf);
 		else
-			read_untabbed(perf, line);
+			perf->spare_blank_line = perf->import->lines.number;
 	}
 }
 

@@ -29,7 +29,8 @@ struct perf {
 	struct memo frames, threads;
 	struct layout layout;
 	struct sample sample;
-	uint64_t bare_frame_line; /* of the latest frame, if it lacks the object that others have */
+	uint64_t bare_frame_line;  /* of the latest frame, if it lacks the object that others have */
+	uint64_t spare_blank_line; /* the latest that ended no sample */
 	/* What the samples so far have had. */
 	bool has_headers, has_ids, has_times, has_events, has_frames, has_stacks;
 	struct event_fields seen[CG_MAX_EVENTS];
