@@ -90,7 +90,7 @@ static bool is_cpu(struct cg_text word)
 
 static bool is_misc(struct cg_text word)
 {
-	return word.size == 1 && memchr("KUHGg", word.bytes[0], 5);
+	return word.size == 1 && word.bytes[0] != '\0' && strchr("KUHGg", word.bytes[0]);
 }
 
 static bool is_period(struct field field)

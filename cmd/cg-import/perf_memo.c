@@ -20,18 +20,12 @@ static cg_name look_up(struct memo *memo, struct cg_text text)
 	if (!memo->texts)
 		memo->texts = cli_need(cg_names_new());
 
-	const cg_name count = cg_name_count(memo->texts), number = cg_name_add(memo->texts, text);
-	if (number < count && number < memo->room)
-		return number;
-
-	memo->entries = cli_cover(memo->entries, &memo->room, count, sizeof *memo->entries);
-	memo->bytes += text.size + sizeof *memo->entries;
-	/* A text that is too long to keep borrows the next entry, and makes the memo full. */
-	if (number == CG_NONE) {
-		memo->bytes += MEMO_BYTES;
-		return count;
+	const cg_name number = cli_need_number(cg_name_add(memo->texts, text));
+	memo->entries = cli_cover(memo->entries, &memo->room, number, sizeof *memo->entries);
+	if (!memo->entries[number].text.bytes) {
+		memo->entries[number].text = cg_name_text(memo->texts, number);
+		memo->bytes += text.size + sizeof *memo->entries;
 	}
-	memo->entries[number].text = cg_name_text(memo->texts, number);
 	return number;
 }
 
@@ -63,8 +57,10 @@ static bool parse_frame(struct import *import, struct cg_text text, struct frame
 
 bool memo_frame(struct memo *memo, struct import *import, struct cg_text text, struct frame *frame)
 {
-	struct memo_entry *entry = recall(memo, text);
+	if (text.size > CG_MAX_NAME)
+		return parse_frame(import, text, frame);
 
+	struct memo_entry *entry = recall(memo, text);
 	if (!entry->known)
 		entry->known = parse_frame(import, text, &entry->frame);
 	*frame = entry->frame;
@@ -106,15 +102,22 @@ static bool fits(const struct layout *layout, struct cg_text line)
 	return true;
 }
 
+static void move_field(struct cg_text *field, const char *from, const char *to)
+{
+	if (field->size > 0)
+		field->bytes = to + (field->bytes - from);
+}
+
 /* Points the fields at the same columns of another line. */
 static void move_fields(struct perf_header *header, const char *to)
 {
-	struct cg_text *const fields[] = {&header->command, &header->pid, &header->tid, &header->period,
-	                                  &header->event};
+	const char *from = header->who.bytes;
 
-	for (size_t i = 0; i < COUNT_OF(fields); i++)
-		if (fields[i]->size > 0)
-			fields[i]->bytes = to + (fields[i]->bytes - header->who.bytes);
+	move_field(&header->command, from, to);
+	move_field(&header->pid, from, to);
+	move_field(&header->tid, from, to);
+	move_field(&header->period, from, to);
+	move_field(&header->event, from, to);
 	header->who.bytes = to;
 }
 

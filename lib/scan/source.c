@@ -148,8 +148,11 @@ static bool decode(struct cg_stream *stream, char *into, size_t size, size_t *co
                    struct cg_error *error)
 {
 	const size_t unread = stream->unread.size, room = least(size - *count, LONGEST_STEP);
-	struct cg_transfer left = {stream->raw + (stream->unread.bytes - stream->raw), into + *count,
-	                           unread, room};
+	struct cg_transfer left = {.in_size = unread, .out_size = room};
+
+	left.in = stream->raw + (stream->unread.bytes - stream->raw);
+	left.out = into + *count;
+
 	const enum cg_decoded result = stream->codec->decode(stream->decoder, &left);
 
 	stream->unread = cg_text_from(stream->unread, unread - left.in_size);

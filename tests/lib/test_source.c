@@ -108,6 +108,11 @@ static void cut_everywhere(packer *pack)
 	}
 }
 
+static void flip(struct bytes *file, size_t bit)
+{
+	((uint8_t *)file->data)[bit / 8] ^= (uint8_t)(1U << bit % 8);
+}
+
 static void damage_everywhere(packer *pack)
 {
 	struct bytes file = {0};
@@ -119,12 +124,12 @@ static void damage_everywhere(packer *pack)
 	pack(&file, 0);
 	for (size_t bit = 8 * first; bit < 8 * file.size; bit++) {
 		trying("bit %zu changed", bit);
-		file.data[bit / 8] ^= (char)(1 << bit % 8);
+		flip(&file, bit);
 
 		const char *result = unpack(&file, 1000, &error);
 		if (result != error.message)
 			CHECK_SAME(result, TEXT TEXT);
-		file.data[bit / 8] ^= (char)(1 << bit % 8);
+		flip(&file, bit);
 	}
 }
 
