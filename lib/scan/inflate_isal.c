@@ -51,8 +51,9 @@ enum cg_decoded cg_inflate(void *decoder, struct cg_transfer *transfer)
 	}
 	if (inflater->in_body)
 		status = isal_inflate(state);
-	transfer->in_size = state->avail_in;
-	transfer->out_size = state->avail_out;
+	/* On damaged data avail_in and avail_out are too low, and may wrap. The pointers are right. */
+	transfer->in_size -= (size_t)((char *)state->next_in - transfer->in);
+	transfer->out_size -= (size_t)((char *)state->next_out - transfer->out);
 
 	if (status < 0)
 		return CG_DECODE_DAMAGED;

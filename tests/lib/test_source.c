@@ -25,20 +25,23 @@ static void add(struct bytes *file, const char *bytes, size_t size)
 	file->size += size;
 }
 
+static void pack_gzip(struct bytes *file, z_stream *zlib, gz_header *header, int flush)
+{
+	zlib->next_out = (Bytef *)file->data + file->size;
+	zlib->avail_out = (uInt)(ROOM - file->size);
+	CHECK(deflateInit2(zlib, 6, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) == Z_OK);
+	CHECK(deflateSetHeader(zlib, header) == Z_OK && deflate(zlib, flush) >= Z_OK);
+	file->size += zlib->total_out;
+	deflateEnd(zlib);
+}
+
 static void add_gzip(struct bytes *file, size_t filler)
 {
 	static Bytef extra[ROOM], name[] = "name", comment[] = "comment", text[] = TEXT;
 	gz_header header = {
 		.extra = extra, .extra_len = (uInt)filler + 3, .name = name, .comment = comment, .hcrc = 1};
-	z_stream zlib = {.next_in = text,
-	                 .avail_in = strlen(TEXT),
-	                 .next_out = (Bytef *)file->data + file->size,
-	                 .avail_out = (uInt)(ROOM - file->size)};
 
-	CHECK(deflateInit2(&zlib, 6, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) == Z_OK);
-	CHECK(deflateSetHeader(&zlib, &header) == Z_OK && deflate(&zlib, Z_FINISH) == Z_STREAM_END);
-	file->size += zlib.total_out;
-	deflateEnd(&zlib);
+	pack_gzip(file, &(z_stream){.next_in = text, .avail_in = strlen(TEXT)}, &header, Z_FINISH);
 }
 
 static void add_zstd(struct bytes *file, size_t filler)
@@ -133,6 +136,30 @@ static void damage_everywhere(packer *pack)
 	}
 }
 
+/* The text is long enough for the decoder to write straight into the caller's buffer. */
+static void count_before_damage(void)
+{
+	enum { TEXT_SIZE = 200000 };
+	static char text[TEXT_SIZE + 1000];
+	struct bytes file = {0};
+	z_stream zlib = {.next_in = (Bytef *)text, .avail_in = TEXT_SIZE};
+
+	pack_gzip(&file, &zlib, NULL, Z_SYNC_FLUSH);
+	add(&file, "\x1a\xdb\x5c", 3); /* a block of fixed codes, with one that is not used */
+
+	const struct cg_source source = {.from = CG_FROM_MEMORY, .bytes = {file.data, ROOM}};
+	struct cg_stream stream = {0};
+	struct cg_error error;
+	size_t count;
+
+	trying("a bad code after %d bytes", TEXT_SIZE);
+	CHECK(cg_stream_open(&stream, &source, &error));
+	CHECK(!cg_stream_read(&stream, text, sizeof text, &count, &error));
+	CHECK_SAME(error.message, "the gzip data is damaged");
+	CHECK_COST(count, TEXT_SIZE);
+	cg_stream_close(&stream);
+}
+
 static void pad(packer *pack)
 {
 	static const size_t sizes[] = {0, 1, 5, READ_SIZE};
@@ -173,5 +200,6 @@ int main(void)
 		pad(packers[i]);
 	}
 	limit_window();
+	count_before_damage();
 	return 0;
 }
