@@ -96,9 +96,9 @@ left_cleanly() {
 	start 'cg-browse after.out'
 	sees 'q quit'
 	press j j k
-	is_on ' hash '
+	is_on ' hash( |$)'
 	press NPage PPage
-	is_on ' hash '
+	is_on ' hash( |$)'
 	press G g
 	is_on vfprintf
 	press o
@@ -112,7 +112,7 @@ left_cleanly() {
 	sees 'Objects by self cost'
 	press j Enter
 	sees 'Functions in app by'
-	is_on ' hash '
+	is_on ' hash( |$)'
 	lacks "$screen" vfprintf
 }
 
@@ -143,7 +143,7 @@ left_cleanly() {
 	is_on 'to hash'
 	press BSpace
 	sees 'Functions by'
-	is_on ' lookup '
+	is_on ' lookup( |$)'
 	same "$(term capture-pane -p)" "$first"
 }
 
@@ -151,7 +151,7 @@ left_cleanly() {
 	start 'cg-browse before.out'
 	sees 'q quit'
 	press / lookup Enter j j
-	is_on ' lookup '
+	is_on ' lookup( |$)'
 	press s
 	is_on '8,000 .* 27 +t\+=rec_id'
 	press n
