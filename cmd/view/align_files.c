@@ -53,6 +53,7 @@ static struct aligned_file *add_file(struct aligner *aligner, cg_name before, cg
 	struct aligned_file *file = &aligner->alignment.files[aligner->alignment.file_count++];
 
 	*file = (struct aligned_file){after == CG_NONE ? before : after, {before, after}};
+	file->lines = pool_allocate(aligner->pool, 0, sizeof *file->lines);
 	file->in_library = in_library(aligner, after != CG_NONE, file->name);
 	for (size_t side = 0; side < SIDES; side++)
 		if (file->names[side] != CG_NONE)

@@ -11,7 +11,9 @@ enum {
 	/* A match scores 1 for each kind of agreement. A shift must be worth more than one line's. */
 	SHIFT_PENALTY = 4,
 	/* Each line is tried against this many on either side of its share of a gap: linear time. */
-	BAND = 64
+	BAND = 64,
+	/* A longer gap is matched in pieces, so that the table of matches stays a few megabytes. */
+	LONGEST_GAP = 2048
 };
 
 /* Sums of hashes over a line's parts. */
@@ -172,7 +174,8 @@ static const struct match *best_chain(const struct guesser *guesser, struct gap 
 }
 
 /* The anchor at `to`, if there is one, makes the shift to it free. */
-static void match_gap(struct guesser *guesser, const size_t *from, const size_t *to)
+static void match_piece(struct guesser *guesser, const size_t *from, const size_t *to,
+                        bool anchored)
 {
 	if (from[BEFORE] >= to[BEFORE] || from[AFTER] >= to[AFTER])
 		return;
@@ -185,7 +188,7 @@ static void match_gap(struct guesser *guesser, const size_t *from, const size_t 
 	                  {to[BEFORE], to[AFTER]}};
 	const struct match *end = best_chain(guesser, &gap);
 
-	if (to[AFTER] < guesser->sides[AFTER].count) {
+	if (anchored) {
 		const uint32_t row = cg_table_find(gap.by_shift, &(uint64_t){shift_of(guesser, to)});
 		const struct match *same =
 			row == CG_NONE ? NULL : *(const struct match **)cg_table_value(gap.by_shift, row);
@@ -200,6 +203,20 @@ static void match_gap(struct guesser *guesser, const size_t *from, const size_t 
 		accept(guesser, number_of(guesser, BEFORE, chain[i].index[BEFORE]),
 		       number_of(guesser, AFTER, chain[i].index[AFTER]));
 	pool_free(pool);
+}
+
+static void match_gap(struct guesser *guesser, const size_t *from, const size_t *to, bool anchored)
+{
+	const size_t rows = to[BEFORE] - from[BEFORE], columns = to[AFTER] - from[AFTER];
+
+	if (rows <= LONGEST_GAP && columns <= LONGEST_GAP) {
+		match_piece(guesser, from, to, anchored);
+		return;
+	}
+
+	const size_t middle[SIDES] = {from[BEFORE] + rows / 2, from[AFTER] + columns / 2};
+	match_gap(guesser, from, middle, false);
+	match_gap(guesser, middle, to, anchored);
 }
 
 /* Anchors */
@@ -286,12 +303,12 @@ struct patched_file guess_edits(struct pool *pool, const struct side_lines *side
 		const size_t *index = anchors[i].index;
 
 		if (shift_of(&guesser, index) != guesser.last[AFTER] - guesser.last[BEFORE])
-			match_gap(&guesser, from, index);
+			match_gap(&guesser, from, index, true);
 		accept(&guesser, number_of(&guesser, BEFORE, index[BEFORE]),
 		       number_of(&guesser, AFTER, index[AFTER]));
 		from[BEFORE] = index[BEFORE] + 1;
 		from[AFTER] = index[AFTER] + 1;
 	}
-	match_gap(&guesser, from, (size_t[]){sides[BEFORE].count, sides[AFTER].count});
+	match_gap(&guesser, from, (size_t[]){sides[BEFORE].count, sides[AFTER].count}, false);
 	return guesser.result;
 }
