@@ -29,7 +29,7 @@ git_diff() {
 	rm -r repository/src
 	cp -r new/src repository
 	git -C repository add -A
-	git -C repository diff -M "$tree" "$@"
+	git -C repository diff -M "$tree"
 }
 
 @test "diff -ru and git diff align alike, with any context" {

@@ -3,7 +3,7 @@
 # lines FILE ITEM...: a profile of Ir. An item is "LINE COST", "LINE > CALLEE CALLS COST", or any
 # line of the format. A callee may be written OBJECT|FILE|NAME.
 lines() {
-	local file=$1 item line arrow callee calls cost
+	local file=$1 item line arrow callee calls cost identity
 	shift
 	{
 		echo 'events: Ir'
@@ -12,8 +12,8 @@ lines() {
 			if [ "$arrow" != '>' ]; then
 				printf '%s\n' "$item"
 			elif [[ $callee == *'|'* ]]; then
-				IFS='|' read -ra callee <<<"$callee"
-				printf 'cob=%s\ncfi=%s\ncfn=%s\ncalls=%s 1\n%s %s\n' "${callee[@]}" "$calls" "$line" "$cost"
+				IFS='|' read -ra identity <<<"$callee"
+				printf 'cob=%s\ncfi=%s\ncfn=%s\ncalls=%s 1\n%s %s\n' "${identity[@]}" "$calls" "$line" "$cost"
 			else
 				printf 'cfn=%s\ncalls=%s 1\n%s %s\n' "$callee" "$calls" "$line" "$cost"
 			fi

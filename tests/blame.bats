@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Causes and their sites: one test for each kind of regression.
+# shellcheck disable=SC2016 # the dollars are jq's, and the backticks Markdown's
 
 load helper
 load diff

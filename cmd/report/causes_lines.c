@@ -15,7 +15,7 @@ const char *fit_source(struct pool *pool, const struct site *site, size_t width)
 	char *line = pool_allocate(pool, size + 1, 1);
 
 	for (size_t i = 0; i < size; i++)
-		line[i] = site->text.bytes[i] == '\t' ? (char)' ' : site->text.bytes[i];
+		line[i] = (char)(site->text.bytes[i] == '\t' ? ' ' : site->text.bytes[i]);
 	line = pool_own(pool, printable((struct cg_text){line, size}), free);
 	shorten_text(line, width);
 	return line;

@@ -3,6 +3,9 @@
 
 #include "view/align_parts.h"
 
+/* Other functions' lines help to align a file, but past this many they take 30 MB to do so. */
+enum { MOST_DETAILS = 200000 };
+
 struct place {
 	uint64_t line;
 	cg_function function, callee;
@@ -136,6 +139,12 @@ static int compare_places(const void *a, const void *b)
 	                          : compare_parts(x->function, x->callee, y);
 }
 
+static cg_function function_of(const struct cg_graph *graph, uint32_t detail)
+{
+	return graph->nodes[graph->node_of[cg_profile_detail(graph->profile, detail).function]]
+	    .function;
+}
+
 static struct placed_sum *sorted_sums(const struct aligner *aligner, size_t side, cg_name name,
                                       size_t *count)
 {
@@ -146,7 +155,8 @@ static struct placed_sum *sorted_sums(const struct aligner *aligner, size_t side
 
 	for (uint32_t i = aligner->first_detail[side][name]; i != CG_NONE;
 	     i = aligner->next_detail[side][i])
-		add_detail(graph, sums, i);
+		if (!aligner->only || aligner->only[function_of(graph, i)])
+			add_detail(graph, sums, i);
 	*count = cg_table_count(sums);
 
 	struct placed_sum *sorted = cli_allocate(*count, sizeof *sorted);
@@ -269,6 +279,7 @@ static void merge_sides(struct pool *pool, struct aligned_file *file,
 	const struct aligned_line *old = sides[BEFORE].lines, *old_end = old + sides[BEFORE].count;
 	const struct aligned_line *new = sides[AFTER].lines, *new_end = new + sides[AFTER].count;
 
+	file->line_count = 0;
 	file->lines = pool_allocate(pool, sides[BEFORE].count + sides[AFTER].count, sizeof *old);
 	while (old < old_end || new < new_end) {
 		struct aligned_line *line = &file->lines[file->line_count++];
@@ -302,33 +313,40 @@ const struct aligned_file *align_file(struct alignment *alignment, struct aligne
 	merge_sides(aligner->pool, file, sides);
 	for (size_t i = 0; !file->patched && i < file->line_count; i++)
 		file->lines[i].edit = NULL;
-	file->is_aligned = true;
+	file->is_aligned = !aligner->only;
 	free(sides[BEFORE].lines);
 	free(sides[AFTER].lines);
 	pool_free(scratch);
 	return file;
 }
 
-static bool holds_wanted(const struct aligner *aligner, size_t side, cg_name name,
-                         const bool *wanted)
+/* Counts the file's details, and returns whether any is of a wanted function. */
+static bool holds_wanted(const struct aligner *aligner, const struct aligned_file *file,
+                         const bool *wanted, size_t *count)
 {
-	const struct cg_graph *graph = aligner->graphs[side];
+	bool holds = false;
 
-	for (uint32_t i = name == CG_NONE ? CG_NONE : aligner->first_detail[side][name]; i != CG_NONE;
-	     i = aligner->next_detail[side][i])
-		if (wanted[graph->nodes[graph->node_of[cg_profile_detail(graph->profile, i).function]]
-		               .function])
-			return true;
-	return false;
+	for (size_t side = 0; side < SIDES; side++)
+		for (uint32_t i = file->names[side] == CG_NONE
+		                      ? CG_NONE
+		                      : aligner->first_detail[side][file->names[side]];
+		     i != CG_NONE; i = aligner->next_detail[side][i], ++*count)
+			holds = holds || wanted[function_of(aligner->graphs[side], i)];
+	return holds;
 }
 
 void align_functions(struct alignment *alignment, const bool *wanted)
 {
-	const struct aligner *aligner = (const struct aligner *)alignment;
+	struct aligner *aligner = (struct aligner *)alignment;
 
-	for (struct aligned_file *file = alignment->files;
-	     file < alignment->files + alignment->file_count; file++)
-		if (!file->is_aligned && (holds_wanted(aligner, AFTER, file->names[AFTER], wanted) ||
-		                          holds_wanted(aligner, BEFORE, file->names[BEFORE], wanted)))
-			align_file(alignment, file);
+	for (size_t i = 0; i < alignment->file_count; i++) {
+		struct aligned_file *file = &alignment->files[i];
+		size_t count = 0;
+
+		if (file->is_aligned || !holds_wanted(aligner, file, wanted, &count))
+			continue;
+		aligner->only = count > MOST_DETAILS ? wanted : NULL;
+		align_file(alignment, file);
+		aligner->only = NULL;
+	}
 }

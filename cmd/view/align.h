@@ -59,7 +59,10 @@ struct alignment *alignment_new(struct pool *pool, struct cli *cli, const struct
 struct aligned_file *alignment_find(const struct alignment *alignment, cg_name name);
 /* Fills in the file's lines, the first time, and returns it. Accepts NULL. */
 const struct aligned_file *align_file(struct alignment *alignment, struct aligned_file *file);
-/* Does that for each file that has code of a function that is `wanted`, by cg_function. */
+/*
+ * Does that for each file that has code of a function that is `wanted`, by cg_function. A huge file
+ * gets only those functions' lines, until align_file is asked for it.
+ */
 void align_functions(struct alignment *alignment, const bool *wanted);
 
 /* Whether a source or an object lies where compilers, distributions and package managers put them.

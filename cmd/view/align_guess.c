@@ -208,15 +208,15 @@ static void match_piece(struct guesser *guesser, const size_t *from, const size_
 static void match_gap(struct guesser *guesser, const size_t *from, const size_t *to, bool anchored)
 {
 	const size_t rows = to[BEFORE] - from[BEFORE], columns = to[AFTER] - from[AFTER];
+	const size_t pieces = (rows > columns ? rows : columns) / LONGEST_GAP + 1;
 
-	if (rows <= LONGEST_GAP && columns <= LONGEST_GAP) {
-		match_piece(guesser, from, to, anchored);
-		return;
-	}
-
-	const size_t middle[SIDES] = {from[BEFORE] + rows / 2, from[AFTER] + columns / 2};
-	match_gap(guesser, from, middle, false);
-	match_gap(guesser, middle, to, anchored);
+	for (size_t i = 0; i < pieces; i++)
+		match_piece(
+			guesser,
+			(size_t[]){from[BEFORE] + rows * i / pieces, from[AFTER] + columns * i / pieces},
+			(size_t[]){from[BEFORE] + rows * (i + 1) / pieces,
+		               from[AFTER] + columns * (i + 1) / pieces},
+			anchored && i + 1 == pieces);
 }
 
 /* Anchors */

@@ -12,6 +12,8 @@ struct aligner {
 	const cg_cost *zeros;
 	bool trusts_patch; /* it names a file that ran, so the files that it omits did not change */
 
+	const bool *only; /* by function: whose lines to align, while that is not everyone's */
+
 	uint32_t name_count;
 	struct aligned_file **file_of[SIDES]; /* by name, after --rename-file */
 	uint32_t *first_detail[SIDES];        /* by name: a list of details, that ends in CG_NONE */

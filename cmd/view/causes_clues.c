@@ -10,7 +10,7 @@
 enum { CONTEXT_LINES = 3 };
 
 /* Lines that start to run along with the line before them are in step with it. */
-cg_cost out_of_step(cg_cost before, cg_cost after, struct pace pace)
+cg_cost off_pace(cg_cost before, cg_cost after, struct pace pace)
 {
 	if (pace.before == 0 && pace.after != 0)
 		return before == 0 ? 0 : cg_magnitude(after - before);
@@ -30,14 +30,14 @@ static int compare_terms(const void *a, const void *b)
 }
 
 /* Calls are judged by their number, as their cost is up to the callee. */
-static cg_cost term_out_of_step(const struct term *term, struct pace pace)
+static cg_cost term_off_pace(const struct term *term, struct pace pace)
 {
 	const size_t side = term->calls[AFTER] > term->calls[BEFORE];
 
 	if (term->callee == CG_NONE)
-		return out_of_step(term->cost[BEFORE], term->cost[AFTER], pace);
+		return off_pace(term->cost[BEFORE], term->cost[AFTER], pace);
 	return cg_magnitude(in_step(term->cost[side], term->calls[side],
-	                            out_of_step(term->calls[BEFORE], term->calls[AFTER], pace)));
+	                            off_pace(term->calls[BEFORE], term->calls[AFTER], pace)));
 }
 
 static cg_cost measure(const struct inquiry *inquiry, const struct spot *start,
@@ -58,7 +58,7 @@ static cg_cost measure(const struct inquiry *inquiry, const struct spot *start,
 			cg_add_costs(terms[i + 1].calls, terms[i].calls, SIDES);
 			cg_add_costs(terms[i + 1].cost, terms[i].cost, SIDES);
 		} else {
-			sum += term_out_of_step(&terms[i], pace);
+			sum += term_off_pace(&terms[i], pace);
 		}
 	}
 	free(terms);

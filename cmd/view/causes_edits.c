@@ -25,7 +25,7 @@ static cg_cost dearer_calls(const struct inquiry *inquiry, const struct clue *cl
 			costs[side] += spot_cost(inquiry, spot, side);
 	if ((costs[AFTER] > costs[BEFORE]) != (direction > 0))
 		return 0;
-	return out_of_step(costs[BEFORE], costs[AFTER], clue->pace);
+	return off_pace(costs[BEFORE], costs[AFTER], clue->pace);
 }
 
 struct choice {
@@ -237,7 +237,7 @@ static void guess_declaration(const struct inquiry *inquiry, struct cause *cause
 	for (size_t i = 0; i < patch->file_count; i++) {
 		const struct patched_file *file = &patch->files[i];
 
-		if (file != home && !(file->path[AFTER] && is_header(file->path[AFTER])))
+		if (!(home && file == home) && !(file->path[AFTER] && is_header(file->path[AFTER])))
 			continue;
 		for (size_t at = 0; count < 2 && at < file->edit_count; at++)
 			if (may_act_unseen(inquiry, inquiry->file_of_patched[i], &file->edits[at]) &&

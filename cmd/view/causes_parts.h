@@ -100,7 +100,7 @@ cg_cost in_step(cg_cost before, cg_cost from, cg_cost to);
 /* causes_clues.c */
 void find_clues(struct inquiry *inquiry);
 /* How far a figure is from where that pace would have taken it. */
-cg_cost out_of_step(cg_cost before, cg_cost after, struct pace pace);
+cg_cost off_pace(cg_cost before, cg_cost after, struct pace pace);
 
 /* causes_edits.c. Puts each cause's best edit first, and returns whether the first cause has one.
  */

@@ -52,7 +52,7 @@ static bool line_starts(const struct parser *parser, const char *prefix)
 static char take_escape(struct cg_text *text)
 {
 	static const char letters[] = "abtnvfr", controls[] = "\a\b\t\n\v\f\r";
-	const char first = text->bytes[0], *letter = memchr(letters, first, strlen(letters));
+	const char first = text->bytes[0], *letter = first ? strchr(letters, first) : NULL;
 	size_t size = 0;
 	int octal = 0;
 

@@ -107,12 +107,14 @@ static void add_vertices(struct cg_overlay *overlay, uint32_t *vertex_of, size_t
 
 static uint32_t add_term(struct cg_overlay *overlay, uint32_t caller, uint32_t callee)
 {
-	overlay->terms[overlay->term_count] =
-		(struct cg_term){caller, callee, {CG_NONE, CG_NONE}, .fallback = CG_NONE};
+	if (overlay->terms)
+		overlay->terms[overlay->term_count] =
+			(struct cg_term){caller, callee, {CG_NONE, CG_NONE}, .fallback = CG_NONE};
 	return overlay->term_count++;
 }
 
-/* `latest` holds, for each callee, the latest term that calls it. */
+/* `latest` holds, for each callee, the latest term that calls it. Without room, this only counts.
+ */
 static void add_terms(struct cg_overlay *overlay, const uint32_t *vertex_of, uint32_t *latest,
                       uint32_t vertex)
 {
@@ -129,6 +131,8 @@ static void add_terms(struct cg_overlay *overlay, const uint32_t *vertex_of, uin
 
 			if (latest[callee] <= self)
 				latest[callee] = add_term(overlay, vertex, callee);
+			if (!overlay->terms)
+				continue;
 			overlay->terms[latest[callee]].edge[side] = edge;
 			overlay->terms[latest[callee]].flags |= graph->edges[edge].flags;
 		}
@@ -136,36 +140,39 @@ static void add_terms(struct cg_overlay *overlay, const uint32_t *vertex_of, uin
 	overlay->first_term[vertex + 1] = overlay->term_count;
 }
 
+static bool list_terms(struct cg_overlay *overlay, const uint32_t *vertex_of)
+{
+	uint32_t *latest = cg_allocate(overlay->vertex_count, sizeof *latest);
+
+	overlay->term_count = 0;
+	for (uint32_t vertex = 0; latest && vertex < overlay->vertex_count; vertex++)
+		add_terms(overlay, vertex_of, latest, vertex);
+
+	const bool done = latest != NULL;
+	free(latest);
+	return done;
+}
+
 static bool merge_graphs(struct cg_overlay *overlay, cg_function root)
 {
 	const struct cg_graph *before = overlay->graphs[BEFORE], *after = overlay->graphs[AFTER];
 	const size_t nodes = (size_t)before->node_count + after->node_count;
 	uint32_t *vertex_of = cg_allocate(cg_function_count(after->profile->names), sizeof(uint32_t));
-	uint32_t *latest = cg_allocate(nodes, sizeof *latest);
 
 	overlay->vertices = cg_allocate(nodes, sizeof *overlay->vertices);
 	overlay->first_term = cg_allocate(nodes + 1, sizeof *overlay->first_term);
-	overlay->terms =
-		cg_allocate(nodes + before->edge_count + after->edge_count, sizeof *overlay->terms);
 
-	const bool allocated =
-		vertex_of && latest && overlay->vertices && overlay->first_term && overlay->terms;
-	if (allocated) {
+	bool done = vertex_of && overlay->vertices && overlay->first_term;
+	if (done) {
 		add_vertices(overlay, vertex_of, BEFORE);
 		add_vertices(overlay, vertex_of, AFTER);
 		overlay->root = root == CG_NONE ? CG_NONE : vertex_of[root] - 1;
 	}
-	for (uint32_t vertex = 0; allocated && vertex < overlay->vertex_count; vertex++)
-		add_terms(overlay, vertex_of, latest, vertex);
+	done = done && list_terms(overlay, vertex_of);
+	overlay->terms = done ? cg_allocate(overlay->term_count, sizeof *overlay->terms) : NULL;
+	done = overlay->terms && list_terms(overlay, vertex_of);
 	free(vertex_of);
-	free(latest);
-	if (!allocated)
-		return false;
-
-	/* Most terms are on both sides, so half of the room is spare. */
-	struct cg_term *fitted = reallocarray(overlay->terms, overlay->term_count + 1, sizeof *fitted);
-	overlay->terms = fitted ? fitted : overlay->terms;
-	return fitted != NULL;
+	return done;
 }
 
 /* A call that re-enters is linked both ways, so that its cost never passes between components. */
