@@ -124,6 +124,7 @@ load diff
 	same "$(ask '.benchmarks[2].status' --each old new)" removed
 }
 
+# shellcheck disable=SC2016 # the backticks are Markdown
 @test "names are inert in Markdown and on a terminal" {
 	profile a fn=f '1 1'
 	profile b 'fl=@file' $'fn=a|b`c<script>@user #12 \e[2J\xe9' '1 9'

@@ -92,20 +92,25 @@ static bool is_profile(const char *path)
 }
 
 /* Hidden names, such as .git, are passed over, and so are links, which could loop. */
-static bool holds_profile(struct pool *pool, const char *directory)
+static bool holds_profile(struct pool *pool, const char *top)
 {
-	struct cli_list names;
+	struct cli_list folders = {0}, names;
 	struct cg_error error;
 
-	list_directory(pool, directory, &names, &error);
-	for (size_t i = 0; i < names.count; i++) {
-		const char *path = path_in(pool, directory, names.items[i]);
-		struct stat status;
+	pool_append(pool, &folders, top);
+	for (size_t next = 0; next < folders.count; next++) {
+		list_directory(pool, folders.items[next], &names, &error);
+		for (size_t i = 0; i < names.count; i++) {
+			const char *path = path_in(pool, folders.items[next], names.items[i]);
+			struct stat status;
 
-		if (names.items[i][0] != '.' && lstat(path, &status) == 0 &&
-		    (S_ISDIR(status.st_mode) ? holds_profile(pool, path)
-		                             : S_ISREG(status.st_mode) && is_profile(path)))
-			return true;
+			if (names.items[i][0] == '.' || lstat(path, &status) != 0)
+				continue;
+			if (S_ISDIR(status.st_mode))
+				pool_append(pool, &folders, path);
+			else if (S_ISREG(status.st_mode) && is_profile(path))
+				return true;
+		}
 	}
 	return false;
 }

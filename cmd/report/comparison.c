@@ -11,7 +11,8 @@ static void offer(const struct comparison *comparison, struct shown_rows *shown,
 		shown->more++;
 		return;
 	}
-	shown->items = pool_grow(comparison->pool, shown->items, shown->count, sizeof row);
+	shown->items =
+		pool_grow(comparison->pool, shown->items, shown->count, sizeof(const struct change_row *));
 	shown->items[shown->count++] = row;
 }
 

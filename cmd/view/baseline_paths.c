@@ -14,7 +14,7 @@
 struct build {
 	struct pool *pool;
 	const struct cg_profile *profile;
-	cg_function *view;
+	const cg_function *view;
 	cg_name program;
 	struct cg_text directory; /* with its last slash; empty if unknown */
 };
@@ -72,7 +72,7 @@ static cg_name moved_path(const struct build *build, const struct move *move, cg
 	return known[path];
 }
 
-static void move_functions(const struct build *build, const struct move *move)
+static void move_functions(const struct build *build, const struct move *move, cg_function *view)
 {
 	struct cg_names *names = build->profile->names;
 	cg_name *known = pool_allocate(build->pool, cg_name_count(names), sizeof *known);
@@ -87,7 +87,7 @@ static void move_functions(const struct build *build, const struct move *move)
 		};
 
 		if (memcmp(&own, &new, sizeof own) != 0)
-			build->view[function] = cli_need_number(cg_function_add(names, new));
+			view[function] = cli_need_number(cg_function_add(names, new));
 	}
 }
 
@@ -217,7 +217,8 @@ void baseline_drop_paths(const struct cg_profile *profile, cg_function *view)
 		move_functions(
 			&build,
 			&(struct move){build.directory, cg_text_of(BUILD_MARK), build.program,
-		                   add_name(profile->names, cg_base_name(text_of(&build, build.program)))});
+		                   add_name(profile->names, cg_base_name(text_of(&build, build.program)))},
+			view);
 	}
 	pool_free(build.pool);
 }
@@ -294,6 +295,6 @@ void baseline_restore_paths(const struct cg_profile *profile, cg_function *view,
 	                    elect_directory(&build, own, paths_of(build.pool, other))};
 
 	find_program(&build, own, other, &move);
-	move_functions(&build, &move);
+	move_functions(&build, &move, view);
 	pool_free(build.pool);
 }

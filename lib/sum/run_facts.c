@@ -171,11 +171,11 @@ static bool count_processes(struct cg_gathered *all, struct tally *tally)
 		tally->from_start += is_dumped && dumps->ended && dumps->start == 0;
 		if (dumps->kind == CG_CHILD || dumps->start > 0)
 			continue;
-		if (!tally->first || is_earlier(all->names, process, tally->first))
-			tally->first = process;
 		if ((is_dumped || dumps->kind == CG_ONE_FILE) &&
 		    !add_start(tally->commands, process->command, dumps))
 			return false;
+		if (!tally->first || is_earlier(all->names, process, tally->first))
+			tally->first = process;
 	}
 	return true;
 }
@@ -304,7 +304,7 @@ static bool has_undumped_fork(const struct tally *tally, const struct landmarks 
 {
 	const bool may_fork = marks->ran[STARTS_CHILD] || marks->ran[INSIDE_FORK] || !marks->any_symbol;
 
-	if (!may_fork || children_zeroed(tally, marks))
+	if (!tally->first || !may_fork || children_zeroed(tally, marks))
 		return false;
 	for (uint32_t row = 0; row < cg_table_count(tally->commands); row++) {
 		const struct command *command = cg_table_value(tally->commands, row);

@@ -130,14 +130,11 @@ static int compare_functions(const void *a, const void *b, void *names)
 	return order ? order : cg_name_compare(names, x->identity.name, y->identity.name);
 }
 
-static bool rank_functions(struct merger *merger)
+static void rank_into(struct merger *merger, struct ranked *sorted, uint32_t *rank)
 {
 	const struct cg_profile *profile = merger->profile;
-	struct ranked *sorted = cg_allocate(profile->function_count, sizeof *sorted);
-	uint32_t *rank = cg_allocate(cg_function_count(profile->names), sizeof *rank);
 
-	merger->function_rank = rank;
-	for (cg_function own = 0; sorted && rank && own < profile->function_count; own++) {
+	for (cg_function own = 0; own < profile->function_count; own++) {
 		const cg_function function = profile->presence[own] ? written_as(merger, own) : CG_NONE;
 
 		if (function != CG_NONE && rank[function]++ == 0)
@@ -145,12 +142,22 @@ static bool rank_functions(struct merger *merger)
 				(struct ranked){cg_function_identity(profile->names, function), function,
 			                    cg_function_name(profile->names, function).bytes};
 	}
-	if (sorted)
-		qsort_r(sorted, merger->rank_count, sizeof *sorted, compare_functions, profile->names);
+	qsort_r(sorted, merger->rank_count, sizeof *sorted, compare_functions, profile->names);
 	for (uint32_t i = 0; i < merger->rank_count; i++)
 		rank[sorted[i].function] = i;
+}
+
+static bool rank_functions(struct merger *merger)
+{
+	struct ranked *sorted = cg_allocate(merger->profile->function_count, sizeof *sorted);
+
+	if (sorted)
+		merger->function_rank =
+			cg_allocate(cg_function_count(merger->profile->names), sizeof(uint32_t));
+	if (sorted && merger->function_rank)
+		rank_into(merger, sorted, merger->function_rank);
 	free(sorted);
-	return sorted && rank;
+	return merger->function_rank != NULL;
 }
 
 static int compare_numbers(uint64_t a, uint64_t b)
