@@ -110,10 +110,13 @@ bool cg_block_scan(struct cg_block *block, const struct cg_vector *vector,
 	       CG_FIELDS_AT_ONCE * sizeof *split->field_ends);
 	vector->convert(block->text, split->field_ends, split->field_count, block->tokens);
 	/* That looks at every field, so it pays only where lines are short, as Xdebug's are. */
-	if (vector->mark && split->field_count < 2 * split->line_count)
+	const bool all_marked =
+		vector->mark && split->field_count < 2 * split->line_count &&
 		vector->mark(block->text, split->field_ends, split->field_count, block->tokens);
-	if (!cg_mark_lines(block))
+	block->namings.count = 0;
+	if (!all_marked && !cg_mark_lines(block))
 		return false;
+	cg_mark_end(block);
 
 	struct cg_naming *namings = block->namings.items;
 	for (size_t i = 0; i < block->namings.count; i++)

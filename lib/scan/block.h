@@ -85,6 +85,8 @@ bool cg_block_scan(struct cg_block *block, const struct cg_vector *vector,
                    const struct cg_hash *index);
 /* One of its steps: gives each line that holds no costs its mark, and lists the namings' lines. */
 bool cg_mark_lines(struct cg_block *block);
+/* The next: marks the end of the block, and an unended last line. */
+void cg_mark_end(struct cg_block *block);
 void cg_block_free(struct cg_block *block);
 
 HOT_INLINE uint32_t cg_line_kind(const cg_token *tokens, const cg_line *line)

@@ -144,7 +144,6 @@ bool cg_mark_lines(struct cg_block *block)
 	cg_token *const tokens = block->tokens;
 	const cg_line *const last = block->lines + block->split.line_count;
 
-	block->namings.count = 0;
 	for (const cg_line *line = block->lines; line < last; line++) {
 		const size_t first = *line;
 		if (tokens[first] != CG_FIELD_OTHER)
@@ -167,8 +166,14 @@ bool cg_mark_lines(struct cg_block *block)
 			return false;
 		}
 	}
-	tokens[*last] = cg_mark(CG_LINE_END, 0);
+	return true;
+}
+
+void cg_mark_end(struct cg_block *block)
+{
+	const cg_line *const last = block->lines + block->split.line_count;
+
+	block->tokens[*last] = cg_mark(CG_LINE_END, 0);
 	if (block->unended)
 		mark_unended(block, last - 1);
-	return true;
 }

@@ -39,9 +39,9 @@ struct cg_vector {
 	void (*convert)(const char *text, const uint32_t *ends, uint32_t count, cg_token *tokens);
 	/*
 	 * Optional, and reaches as far. It gives some of the fields like fn=(12) and calls=12 the marks
-	 * that cg_mark_lines would, which then has less to do.
+	 * that cg_mark_lines would, which then has less to do. True if no CG_FIELD_OTHER is left.
 	 */
-	void (*mark)(const char *text, const uint32_t *ends, uint32_t count, cg_token *tokens);
+	bool (*mark)(const char *text, const uint32_t *ends, uint32_t count, cg_token *tokens);
 };
 
 extern const struct cg_vector cg_vector_portable;

@@ -5,6 +5,7 @@
 #ifdef __x86_64__
 
 #include <immintrin.h>
+#include <sys/param.h>
 
 #define AVX512 \
 	__attribute__(( \
@@ -254,9 +255,9 @@ AVX512 HOT_INLINE __m512i keys_at(const char *window, __m512i starts,
 	return slots;
 }
 
-/* It leaves a call or jump whose target is no token, since that may be an address. */
-AVX512 HOT_INLINE void mark_sixteen(const char *text, const uint32_t *ends,
-                                    const struct key_columns *keys, cg_token *tokens)
+/* Returns which it marked. It leaves a call or jump whose target may be an address. */
+AVX512 HOT_INLINE __mmask16 mark_sixteen(const char *text, const uint32_t *ends,
+                                         const struct key_columns *keys, cg_token *tokens)
 {
 	enum { LEAD = 8, MOST_DIGITS = 6 };
 	const uint32_t first = ends[-1] + 1;
@@ -286,15 +287,23 @@ AVX512 HOT_INLINE void mark_sixteen(const char *text, const uint32_t *ends,
 	_mm512_mask_storeu_epi32(tokens, valid,
 	                         _mm512_or_si512(_mm512_slli_epi32(numbers, CG_MARK_NUMBER_SHIFT),
 	                                         look_up(keys->mark, slots)));
+	return valid;
 }
 
-AVX512 static void mark(const char *text, const uint32_t *ends, uint32_t count, cg_token *tokens)
+AVX512 static bool mark(const char *text, const uint32_t *ends, uint32_t count, cg_token *tokens)
 {
 	struct key_columns keys;
+	int left = 0;
 
 	list_keys(&keys);
-	for (size_t i = 0; i < count; i += CG_FIELDS_AT_ONCE)
-		mark_sixteen(text, ends + i, &keys, tokens + i);
+	for (size_t i = 0; i < count; i += CG_FIELDS_AT_ONCE) {
+		const __mmask16 fields = (__mmask16)_bzhi_u32(0xffff, (uint32_t)MIN(count - i, 16));
+		const __mmask16 others =
+			equal_under(fields, _mm512_loadu_si512(tokens + i), CG_FIELD_OTHER);
+
+		left |= others & ~mark_sixteen(text, ends + i, &keys, tokens + i);
+	}
+	return left == 0;
 }
 
 const struct cg_vector *cg_vector_avx512(void)
