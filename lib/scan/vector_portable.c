@@ -1,28 +1,36 @@
-/* The scanner's primitives for any processor, on 64-bit words. */
+/* The scanner's primitives for any processor. */
 #include "base/number.h"
 #include "scan/vector.h"
 
-HOT_INLINE uint64_t separator_bytes(uint64_t word)
-{
-	/* Setting one bit turns a tab into a carriage return. */
-	return cg_bytes_equal(word, ' ') | cg_bytes_equal(word, '\n') |
-	       cg_bytes_equal(word | EACH_BYTE(4), '\r');
-}
+/* The compiler turns these into whatever vectors the processor always has. */
+typedef uint8_t sixteen_bytes __attribute__((vector_size(16)));
 
-HOT_INLINE uint64_t gather_high_bits(uint64_t word)
+/* One bit for each byte that is all ones. */
+HOT_INLINE uint64_t bits_of(sixteen_bytes found)
 {
-	return (word * UINT64_C(0x0002040810204081)) >> 56;
+	const sixteen_bytes bits =
+		found & (sixteen_bytes){1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+	uint64_t halves[2];
+
+	memcpy(halves, &bits, sizeof halves);
+	return halves[0] * EACH_BYTE(1) >> 56 | (halves[1] * EACH_BYTE(1) >> 56) << 8;
 }
 
 HOT_INLINE struct cg_masks classify(const char *text)
 {
 	struct cg_masks masks = {0, 0};
 
-	for (uint32_t at = 0; at < 64; at += 8) {
-		const uint64_t word = cg_load_word(text + at);
+	UNROLLED
+	for (uint32_t at = 0; at < 64; at += sizeof(sixteen_bytes)) {
+		sixteen_bytes bytes;
 
-		masks.separators |= gather_high_bits(separator_bytes(word)) << at;
-		masks.newlines |= gather_high_bits(cg_bytes_equal(word, '\n')) << at;
+		memcpy(&bytes, text + at, sizeof bytes);
+
+		const sixteen_bytes newlines = (sixteen_bytes)(bytes == '\n');
+		/* Setting one bit turns a tab into a carriage return. */
+		const sixteen_bytes blanks = (sixteen_bytes)((bytes == ' ') | ((bytes | 4) == '\r'));
+		masks.separators |= bits_of(blanks | newlines) << at;
+		masks.newlines |= bits_of(newlines) << at;
 	}
 	return masks;
 }
@@ -50,26 +58,49 @@ static void split(const char *text, uint32_t size, struct cg_split *result)
 	cg_split_with(classify, list_bits, select_bits, text, size, result);
 }
 
+enum byte_class { ANY_OTHER, SEPARATOR, PLUS, MINUS, STAR, CLASSES };
+
+static const uint8_t classes[256] = {
+	[' '] = SEPARATOR, ['\t'] = SEPARATOR, ['\r'] = SEPARATOR, ['\n'] = SEPARATOR,
+	['+'] = PLUS,      ['-'] = MINUS,      ['*'] = STAR,
+};
+
+/* A token is the value of the field's last digits, times the factor, plus the flags. */
+struct form {
+	int8_t factor, flags;
+};
+
+/* By the class of the byte before the digits, first for none and then for some. */
+static const struct form forms[2][CLASSES] = {
+	{{0, CG_FIELD_OTHER},
+     {0, CG_FIELD_EMPTY},
+     {0, CG_FIELD_OTHER},
+     {0, CG_FIELD_OTHER},
+     {0, CG_FIELD_RELATIVE}},
+	{{0, CG_FIELD_OTHER},
+     {CG_FIELD_UNIT, 0},
+     {CG_FIELD_UNIT, CG_FIELD_RELATIVE},
+     {-CG_FIELD_UNIT, CG_FIELD_RELATIVE},
+     {0, CG_FIELD_OTHER}},
+};
+
+/* It has no branch, since none could be predicted. */
 HOT_INLINE cg_token token_before(const char *end)
 {
-	const uint64_t separators = separator_bytes(cg_load_word(end - 8));
-
-	if (separators == 0)
-		return CG_FIELD_OTHER;
-
-	const size_t size = (size_t)__builtin_clzll(separators) / 8;
-	if (size == 0)
-		return CG_FIELD_EMPTY;
-
-	const char first = *(end - size);
-	if (first == '*' && size == 1)
-		return CG_FIELD_RELATIVE;
-
-	const bool relative = size > 1 && (first == '+' || first == '-');
+	const uint64_t units = cg_load_word(end - 8) ^ EACH_BYTE('0');
+	const uint64_t others =
+		(((units & EACH_BYTE(0x7f)) + EACH_BYTE(0x76)) | units) & EACH_BYTE(0x80);
+	const size_t digits = (size_t)__builtin_clzll(others | 0x80) / 8;
+	const uint8_t *before = (const uint8_t *)end - digits - 1;
+	const uint32_t class = classes[before[0]];
+	/* A sign or star must start the field, and leave it short enough. */
+	const bool fits =
+		(class == SEPARATOR) | ((classes[before[-1]] == SEPARATOR) & (digits < CG_FIELD_LONGEST));
+	const struct form form = forms[digits > 0][class & -(uint32_t)fits];
 	uint32_t value;
-	if (!cg_word_decimal(end, size - relative, &value))
-		return CG_FIELD_OTHER;
-	return (cg_token)value * (first == '-' ? -CG_FIELD_UNIT : CG_FIELD_UNIT) + relative;
+
+	cg_word_decimal(end, digits, &value);
+	return (cg_token)value * form.factor + form.flags;
 }
 
 static void convert(const char *text, const uint32_t *ends, uint32_t count, cg_token *tokens)
