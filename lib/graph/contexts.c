@@ -1,8 +1,8 @@
 /*
- * Splits a function into contexts, by which of the watched symbols are on the stack. In Lua, for
+ * Splits a function into contexts, by which of the watched facts hold on the way to it. In Lua, for
  * one, luaD_call'2 before luaV_execute can only lead there, and after it only to luaV_execute'2.
  *
- * A context makes only the calls that the marks allow it, and their costs are fitted so that each
+ * A context makes only the calls that its facts allow, and their costs are fitted so that each
  * call's total stays as recorded. All else that it costs goes on to the function's own vertex.
  */
 #include <stdlib.h>
@@ -20,15 +20,6 @@ enum {
 	MOST_STEPS = 1 << 21
 };
 
-struct context {
-	cg_facts facts;
-	cg_function function;
-	double cost, pending; /* a first guess, and how much of that is yet to be followed */
-	double share;         /* of each call that it may make */
-	cg_cost surplus;      /* what arrives, less what its links carry */
-	bool queued;
-};
-
 struct splitter {
 	struct cg_flow *flow;
 	const struct cg_tangles *tangles;
@@ -38,7 +29,7 @@ struct splitter {
 	struct cg_table *found;
 	struct cg_array queue, guesses;
 	size_t guess_estimate;
-	struct context *contexts;
+	struct cg_context *contexts;
 	uint32_t count;
 };
 
@@ -113,10 +104,10 @@ static bool reach(struct splitter *splitter, cg_facts facts, const struct cg_lin
 	if (row == CG_NONE)
 		return !may_add;
 
-	struct context *context = cg_table_value(splitter->found, row);
+	struct cg_context *context = cg_table_value(splitter->found, row);
 	const bool is_new = row == known;
 	if (is_new) {
-		*context = (struct context){key[0], function};
+		*context = (struct cg_context){key[0], function};
 		splitter->counts[function]++;
 		for (const uint32_t *at = links.at; at < links.end; at++)
 			splitter->guess_estimate += is_fitted(splitter, *at);
@@ -134,7 +125,7 @@ static bool reach(struct splitter *splitter, cg_facts facts, const struct cg_lin
 }
 
 /* The cost of the function, less the calls that the context cannot make. */
-static double allowed_cost(const struct splitter *splitter, const struct context *context)
+static double allowed_cost(const struct splitter *splitter, const struct cg_context *context)
 {
 	const struct cg_flow *flow = splitter->flow;
 	cg_cost cost = flow->through[context->function];
@@ -146,7 +137,7 @@ static double allowed_cost(const struct splitter *splitter, const struct context
 	return (double)cost;
 }
 
-static bool pass_down(struct splitter *splitter, struct context context)
+static bool pass_down(struct splitter *splitter, struct cg_context context)
 {
 	const double whole = allowed_cost(splitter, &context);
 	bool done = true;
@@ -181,9 +172,9 @@ static bool find_contexts(struct splitter *splitter)
 	}
 	for (size_t next = 0, steps = 0; done && next < splitter->queue.count && steps < MOST_STEPS;
 	     next++) {
-		struct context *context =
+		struct cg_context *context =
 			cg_table_value(splitter->found, ((uint32_t *)splitter->queue.items)[next]);
-		const struct context before = *context;
+		const struct cg_context before = *context;
 		const struct cg_links links = cg_links_of(flow, CG_CALLEES, context->function);
 
 		context->queued = false;
@@ -196,7 +187,7 @@ static bool find_contexts(struct splitter *splitter)
 
 static int compare_contexts(const void *a, const void *b)
 {
-	const struct context *x = a, *y = b;
+	const struct cg_context *x = a, *y = b;
 
 	if (x->function != y->function)
 		return x->function < y->function ? -1 : 1;
@@ -224,7 +215,7 @@ static bool sort_contexts(struct splitter *splitter)
 static uint32_t nearest(const struct splitter *splitter, cg_facts facts, const struct cg_link *link)
 {
 	const cg_function function = link->ends[CG_CALLEES];
-	const struct context *contexts = splitter->contexts;
+	const struct cg_context *contexts = splitter->contexts;
 	uint32_t low = splitter->firsts[function], high = low + splitter->counts[function];
 
 	if (low == high)
@@ -261,8 +252,8 @@ static bool guess(struct splitter *splitter, struct cg_guess guess)
 static bool guess_call(struct splitter *splitter, uint32_t from, uint32_t number)
 {
 	const struct cg_link *link = cg_link_at(splitter->flow, number);
-	const struct context caller =
-		from ? splitter->contexts[from - 1] : (struct context){.share = 1};
+	const struct cg_context caller =
+		from ? splitter->contexts[from - 1] : (struct cg_context){.share = 1};
 	const uint32_t to = nearest(splitter, caller.facts, link);
 	const bool joined =
 		to && splitter->contexts[to - 1].facts != facts_after(splitter, caller.facts, link);
@@ -338,7 +329,7 @@ static bool make_guesses(struct splitter *splitter)
 static bool guess_afresh(struct splitter *splitter)
 {
 	cg_table_free(splitter->found);
-	splitter->found = cg_table_new(2 * sizeof(cg_facts), sizeof(struct context));
+	splitter->found = cg_table_new(2 * sizeof(cg_facts), sizeof(struct cg_context));
 	splitter->queue.count = splitter->guesses.count = splitter->guess_estimate = 0;
 	for (uint32_t i = 0; i < splitter->flow->contexts.count; i++)
 		splitter->counts[((cg_function *)splitter->flow->contexts.items)[i]] = 0;
@@ -373,100 +364,6 @@ static bool fit_contexts(struct splitter *splitter)
 	return false;
 }
 
-/* From guesses to links */
-
-static bool add_vertices(struct cg_flow *flow, uint32_t count)
-{
-	const uint32_t functions = flow->vertex_count;
-
-	flow->vertex_count += count;
-	for (size_t direction = 0; direction < CG_DIRECTIONS; direction++) {
-		cg_cost *ending = reallocarray(flow->ending[direction], flow->vertex_count, sizeof *ending);
-
-		if (!ending)
-			return false;
-		flow->ending[direction] = ending;
-		memset(ending + functions, 0, count * sizeof *ending);
-	}
-	return cg_bucket(&flow->contexts_of, functions, flow->contexts.items, count);
-}
-
-/* The contexts, from 1, follow the functions. */
-static uint32_t vertex_of(const struct splitter *splitter, uint32_t context)
-{
-	return splitter->flow->builder->profile->function_count + context - 1;
-}
-
-static void move_root(const struct splitter *splitter, uint32_t context)
-{
-	cg_cost *roots = splitter->flow->ending[CG_CALLERS];
-	const cg_function function = splitter->contexts[context - 1].function;
-
-	splitter->contexts[context - 1].surplus += roots[function];
-	roots[vertex_of(splitter, context)] = roots[function];
-	roots[function] = 0;
-}
-
-static bool add_link(struct cg_flow *flow, struct cg_link link)
-{
-	struct cg_link *last = link.cost > 0 ? cg_array_push(&flow->links, sizeof link) : &link;
-
-	if (last)
-		*last = link;
-	return last != NULL;
-}
-
-/* Moves the guess's share of a link's cost to a new link. The last one takes all that is left. */
-static bool carve(const struct splitter *splitter, const struct cg_guess *guess, bool is_last)
-{
-	struct cg_link *whole = cg_link_at(splitter->flow, guess->column), link = *whole;
-	const cg_cost share = (cg_cost)(guess->weight + 0.5);
-
-	link.cost = is_last || share > link.cost ? link.cost : share;
-	link.certain &= splitter->counts[link.ends[CG_CALLERS]] <= 1;
-	whole->cost -= link.cost;
-	whole->certain = false;
-	for (size_t end = 0; end < CG_DIRECTIONS; end++) {
-		if (guess->ends[end] == 0)
-			continue;
-		link.ends[end] = vertex_of(splitter, guess->ends[end]);
-		splitter->contexts[guess->ends[end] - 1].surplus +=
-			end == CG_CALLEES ? link.cost : -link.cost;
-	}
-	return add_link(splitter->flow, link);
-}
-
-/* Whatever a context does not pass on goes to its function, which also makes up what it lacks. */
-static bool link_to_function(const struct splitter *splitter, uint32_t number)
-{
-	const struct context *context = &splitter->contexts[number];
-	struct cg_link link = {{context->function, context->function},
-	                       CG_NONE,
-	                       splitter->counts[context->function] == 1,
-	                       cg_magnitude(context->surplus)};
-
-	link.ends[context->surplus > 0 ? CG_CALLERS : CG_CALLEES] = vertex_of(splitter, number + 1);
-	return add_link(splitter->flow, link);
-}
-
-static bool make_links(struct splitter *splitter)
-{
-	struct cg_guess *guesses = splitter->guesses.items;
-	const size_t count = splitter->guesses.count, link_count = splitter->flow->links.count;
-	bool done = add_vertices(splitter->flow, splitter->count);
-
-	for (size_t i = 0; done && i < count; i++) {
-		if (guesses[i].column < link_count)
-			done = carve(splitter, &guesses[i],
-			             i + 1 == count || guesses[i + 1].column != guesses[i].column);
-		else if (guesses[i].ends[CG_CALLEES] != 0)
-			move_root(splitter, guesses[i].ends[CG_CALLEES]);
-	}
-	for (uint32_t i = 0; done && i < splitter->count; i++)
-		done = link_to_function(splitter, i);
-	return done;
-}
-
 bool cg_add_contexts(struct cg_flow *flow, const struct cg_tangles *tangles)
 {
 	const uint32_t count = flow->vertex_count;
@@ -483,7 +380,9 @@ bool cg_add_contexts(struct cg_flow *flow, const struct cg_tangles *tangles)
 		splitter.barred[tangles->calls[i].link] = tangles->calls[i].bit;
 
 	const bool done = splitter.barred && splitter.counts && splitter.firsts &&
-	                  fit_contexts(&splitter) && make_links(&splitter);
+	                  fit_contexts(&splitter) &&
+	                  cg_carve(&(struct cg_carving){flow, splitter.contexts, splitter.count,
+	                                                splitter.counts, splitter.guesses});
 
 	free(splitter.barred);
 	free(splitter.counts);

@@ -5,8 +5,8 @@
  *
  * balance.c makes the recorded costs such a flow. Splitting it blindly can give stacks that the
  * profile rules out, such as f under f. tangles.c finds where, contexts.c splits the functions on
- * the way by what lies above them, and fit.c divides their costs. loops.c then joins the levels of
- * each recursion, and tree.c expands the result.
+ * the way by what lies above them, and fit.c and carve.c divide their costs. loops.c then joins the
+ * levels of each recursion, and tree.c expands the result.
  */
 #ifndef CG_FLOW_H
 #define CG_FLOW_H
@@ -152,6 +152,16 @@ bool cg_find_tangles(const struct cg_flow *flow, struct cg_tangles *tangles);
 
 /* contexts.c */
 
+/* A function, with the facts that hold on the way to it. */
+struct cg_context {
+	cg_facts facts;
+	cg_function function;
+	double cost, pending; /* a first guess, and how much of that is yet to be followed */
+	double share;         /* of each call that it may make */
+	cg_cost surplus;      /* what arrives, less what its links carry */
+	bool queued;
+};
+
 bool cg_add_contexts(struct cg_flow *flow, const struct cg_tangles *tangles);
 
 /* fit.c */
@@ -169,5 +179,18 @@ struct cg_guess {
  * `imbalance` says how far from that they may stay, in all, and is set to how far they do.
  */
 bool cg_fit(struct cg_guess *guesses, size_t count, uint32_t context_count, double *imbalance);
+
+/* carve.c */
+
+struct cg_carving {
+	struct cg_flow *flow;
+	struct cg_context *contexts;
+	uint32_t count;
+	const uint32_t *counts; /* of contexts, by function */
+	struct cg_array
+		guesses; /* a column is a link's number, or past those a root's cost or the rest */
+};
+
+bool cg_carve(const struct cg_carving *carving);
 
 #endif

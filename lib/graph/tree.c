@@ -94,7 +94,7 @@ static bool number_units(struct layer *layer, enum cg_direction direction)
 
 		for (struct cg_links links = cg_links_of(flow, cg_opposite(direction), vertex);
 		     links.at < links.end; links.at++) {
-			if (start != 0)
+			if (start != 0) /* pages that stay zeros cost nothing */
 				layer->starts[direction][*links.at] = start;
 			start += cg_link_at(flow, *links.at)->cost;
 		}
