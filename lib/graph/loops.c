@@ -27,15 +27,18 @@ static struct cg_link *link_from(const struct drain *drain, uint32_t vertex)
 	return cg_link_at(drain->flow, drain->flow->leaving[CG_CALLEES].items[drain->cursors[vertex]]);
 }
 
-/* Where Callgrind marks re-entries, a call of an unmarked function is counted once, and exact. */
+/*
+ * Where Callgrind marks re-entries, a call of an unmarked function is counted once, and is exact.
+ * So it is never over the total either, which is the only other `least`.
+ */
 static bool may_drain(const struct drain *drain, const struct cg_link *link)
 {
 	const struct cg_flow *flow = drain->flow;
 	const uint32_t callee = link->ends[CG_CALLEES];
 
 	return link->cost > drain->least && drain->states[callee] != DONE &&
-	       (!flow->builder->marked || cg_is_marked(flow->builder, cg_function_at(flow, callee)) ||
-	        link->arc == CG_NONE);
+	       (drain->least > 0 || !flow->builder->marked ||
+	        cg_is_marked(flow->builder, cg_function_at(flow, callee)) || link->arc == CG_NONE);
 }
 
 /* Drains the loop from `start` to the end of the path, and backs up to its first empty link. */
