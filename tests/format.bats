@@ -155,7 +155,7 @@ refused() {
 	same "$(records '.file')" 'a.py b.py'
 }
 
-@test "in Callgrind's files, an fi= is firm only before a self line" {
+@test "in Callgrind's files, an fi= lasts only if it comes just before a self line" {
 	local body=('events: Ir' 'fl=a.c' 'fn=f' '1 1' 'fi=i.h' 'cfn=g' 'calls=1 1' '7 1'
 		'cfn=h' 'calls=1 1' '7 1' 'jump=1 1' '8' '2 1' 'fi=i.h' '3 1' 'cfn=k' 'calls=1 1' '4 1'
 		'totals: 3')

@@ -11,6 +11,7 @@
 #include "read/context.h"
 #include "read/draft.h"
 
+/* STOP is at a line that is not the body's, or on failure. */
 enum outcome { STOP, GO_ON, YIELDED };
 
 /* It sees only drafts whose costs are tokens. YIELDED leaves the draft to be yielded. */
@@ -154,27 +155,26 @@ HOT_INLINE const cg_line *add_lines(struct cg_reader *reader, const cg_line *lin
 	return line;
 }
 
-/* Takes this line and the self lines that follow it. */
+/* Takes this line and the self lines that follow it, or ends the sum that it cannot join. */
 HOT_INLINE enum outcome sum_lines(struct cg_reader *reader, const cg_line *line, struct shape shape,
                                   bool by_line)
 {
 	struct cg_self_sum *sum = &reader->sum;
-	const bool must_end = by_line && sum->started;
-	const cg_line *next = line;
+	const bool has_place = by_line && sum->started;
+	const bool elsewhere = has_place && sum->source_file != reader->body.source_file;
 
-	if (LIKELY(!reader->lagging_targets) &&
-	    !(must_end && sum->source_file != reader->body.source_file))
-		next = add_lines(reader, line, shape, by_line);
-	reader->at = next;
-	if (next > line || !must_end) {
-		if (UNLIKELY(next == line) && !cg_add_wide_line(reader))
-			return STOP;
+	reader->at = elsewhere || UNLIKELY(reader->lagging_targets)
+	                 ? line
+	                 : add_lines(reader, line, shape, by_line);
+	if (UNLIKELY(reader->at == line) && !has_place && !cg_add_wide_line(reader))
+		return STOP;
+	if (reader->at > line) {
 		sum->started = true;
 		sum->source_file = reader->body.source_file;
-		if (!by_line || reader->tokens[*reader->at] & CG_FIELD_OTHER)
-			return GO_ON;
 	}
-	return hand_over_sum(reader, shape, reader->body.function);
+
+	const bool left_a_self_line = by_line && cg_next_kind(reader) == CG_LINE_COST;
+	return left_a_self_line ? hand_over_sum(reader, shape, reader->body.function) : GO_ON;
 }
 
 HOT_INLINE enum outcome read_self_lines(struct cg_reader *reader, const cg_line *line,

@@ -12,7 +12,7 @@ enum { CG_LANES = 4, CG_MOST_GROUPS = CG_MAX_EVENTS / CG_LANES };
 typedef uint32_t cg_lanes __attribute__((vector_size(4 * CG_LANES)));
 typedef uint64_t cg_long_lanes __attribute__((vector_size(8 * CG_LANES), aligned(16)));
 
-/* The self lines that are to make one record. It is all zeros while there are none. */
+/* The self lines that are to make one record. Its costs are 0 until it is started. */
 struct cg_self_sum {
 	bool started;
 	bool has_wide;

@@ -72,6 +72,8 @@ static bool read_all(struct cg_sums *sums, struct cg_reader *reader, struct cg_e
 	const struct cg_record *record = cg_reader_record(reader);
 	const struct cg_part *part = cg_reader_part(reader);
 
+	if (reader->phase == CG_IN_BODY && reader->part_selected && !begin_part(sums, part, error))
+		return false;
 	for (;;) {
 		const enum cg_item item = cg_reader_next(reader, error);
 
@@ -164,6 +166,9 @@ struct cg_profile *cg_profile_read(struct cg_reader *reader,
 	if (((sums->events && sums->header_values) || cg_fail_memory(error)) &&
 	    read_all(sums, reader, error) && finish(sums, error))
 		return &sums->profile;
+	/* The reader may hold a pointer to the sums. */
+	reader->error = *error;
+	reader->phase = CG_BROKEN;
 	cg_profile_free(&sums->profile);
 	return NULL;
 }

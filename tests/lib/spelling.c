@@ -11,15 +11,15 @@ struct speller {
 	const struct cg_names *names;
 	const struct cg_part *part;
 	bool tidy;      /* single blanks and no comments, as real producers write */
-	bool callgrind; /* an fi= is loose until a self line follows it */
+	bool callgrind; /* an fi= is pending until a self line follows it */
 	const char *newline;
 	uint64_t first_id, id_step;
 	bool defined[SPACES][MOST_NAMES];
 
 	uint64_t base[CG_POSITIONS];
 	cg_function function, last_callee;
-	cg_name object, function_file, firm_file;
-	bool loose;
+	cg_name object, function_file, source_file;
+	bool pending;
 };
 
 static bool whim(const struct speller *speller, uint32_t odds)
@@ -127,16 +127,16 @@ static void enter_function(struct speller *speller, cg_function function)
 	speller->function = function;
 	speller->last_callee = CG_NONE;
 	speller->object = identity.object;
-	speller->function_file = speller->firm_file = identity.file;
-	speller->loose = false;
+	speller->function_file = speller->source_file = identity.file;
+	speller->pending = false;
 }
 
 static void enter_file(struct speller *speller, const struct cg_record *record)
 {
 	put_name(speller, one_in(2) ? "fi" : "fe", FILES, record->source_file);
-	speller->loose = speller->callgrind && record->kind != CG_SELF;
-	if (!speller->loose)
-		speller->firm_file = record->source_file;
+	speller->pending = speller->callgrind && record->kind != CG_SELF;
+	if (!speller->pending)
+		speller->source_file = record->source_file;
 }
 
 static void name_callee(struct speller *speller, cg_function function)
@@ -150,7 +150,7 @@ static void name_callee(struct speller *speller, cg_function function)
 
 		if (space == OBJECTS && (callee.object != speller->object || one_in(4)))
 			put_name(speller, "cob", space, callee.object);
-		else if (space == FILES && (callee.file != speller->firm_file || one_in(4)))
+		else if (space == FILES && (callee.file != speller->source_file || one_in(4)))
 			put_name(speller, one_in(2) ? "cfi" : "cfl", space, callee.file);
 		else if (space == FUNCTIONS)
 			put_name(speller, "cfn", space, callee.name);
@@ -162,7 +162,7 @@ static void name_jump_target(struct speller *speller, const struct cg_record *re
 {
 	const struct cg_identity target = cg_function_identity(speller->names, record->target);
 
-	if (target.file != speller->firm_file || one_in(4))
+	if (target.file != speller->source_file || one_in(4))
 		put_name(speller, "jfi", FILES, target.file);
 	if (target.name != cg_function_identity(speller->names, record->function).name || one_in(4))
 		put_name(speller, "jfn", FUNCTIONS, target.name);
@@ -199,7 +199,7 @@ static void spell_record(struct speller *speller, const struct cg_record *record
 {
 	if (record->function != speller->function || whim(speller, 20))
 		enter_function(speller, record->function);
-	if (record->source_file != speller->firm_file || speller->loose || whim(speller, 20))
+	if (record->source_file != speller->source_file || speller->pending || whim(speller, 20))
 		enter_file(speller, record);
 	if (record->kind != CG_SELF)
 		put_transfer(speller, record);

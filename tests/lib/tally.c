@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+enum table { SELF_COST, ARC, DETAIL };
+
 struct key {
-	enum { SELF_COST, ARC, DETAIL } table;
+	enum table table;
 	uint32_t kind, function, target;
 	uint64_t source_file, part, position[CG_POSITIONS], target_position[CG_POSITIONS];
 };
@@ -20,7 +22,8 @@ struct sum {
 	cg_cost records, rows, count, taken, values[];
 };
 
-static struct key key_of(const struct tally *tally, int table, const struct cg_record *record)
+static struct key key_of(const struct tally *tally, enum table table,
+                         const struct cg_record *record)
 {
 	const uint32_t by = table == DETAIL ? tally->options.detail_by : 0;
 	struct key key = {table, record->kind, record->function, tally->mended ? 0 : record->target};
@@ -36,7 +39,7 @@ static struct key key_of(const struct tally *tally, int table, const struct cg_r
 	return key;
 }
 
-static void add(struct tally *tally, int table, const struct cg_record *record, int sign)
+static void add(struct tally *tally, enum table table, const struct cg_record *record, int sign)
 {
 	const struct key key = key_of(tally, table, record);
 	struct sum *sum = cg_table_value(tally->sums, cg_table_add(tally->sums, &key));

@@ -105,6 +105,26 @@ static void each_block_is_one_self_record_after_its_calls(void)
 	cg_names_free(names);
 }
 
+static void a_profile_sums_what_is_left_of_a_part(void)
+{
+	struct cg_names *names = cg_names_new();
+	struct cg_reader *reader = cg_reader_new(names, NULL);
+	struct cg_error error;
+
+	trying("a reader in the middle of a part");
+	CHECK(
+		cg_reader_add_memory(reader, cg_text_of("events: Ir\nfn=f\n1 1\n2 20\n3 300\n"), "input"));
+	CHECK(cg_reader_next(reader, &error) == CG_PART_BEGIN);
+	CHECK(cg_reader_next(reader, &error) == CG_RECORD);
+
+	struct cg_profile *profile = cg_profile_read(reader, NULL, &error);
+	CHECK(profile);
+	CHECK_COST(profile->total[0], 320);
+	cg_profile_free(profile);
+	cg_reader_free(reader);
+	cg_names_free(names);
+}
+
 struct drip {
 	int fd;
 	struct cg_text bytes;
@@ -217,6 +237,7 @@ int main(int argc, char **argv)
 	for (int i = 1; i < argc; i++)
 		sound_and_damaged_input_read_the_same(argv[i], load_file(argv[i]));
 	each_block_is_one_self_record_after_its_calls();
+	a_profile_sums_what_is_left_of_a_part();
 	short_reads_are_not_the_end();
 	a_reader_can_be_freed_while_its_pipe_is_silent();
 	return 0;
