@@ -154,6 +154,24 @@ static bool read_folded(struct job *job, struct side *side)
 	return had_memory(job, side->view && cg_fold_view(side->profile, side->view));
 }
 
+static bool walk_tree(struct job *job, const struct cg_graph *graph)
+{
+	struct cg_tree *tree = cg_tree_new(graph, &(struct cg_tree_options){.event_count = 1});
+	struct cg_branches *roots =
+		tree ? cg_tree_roots(tree, CG_CALLEES, (uint32_t[]){0, 1}, graph->node_count > 1 ? 2 : 0)
+			 : NULL;
+	struct cg_branches *children =
+		roots && roots->count > 0 ? cg_tree_expand(tree, CG_CALLEES, roots->items) : NULL;
+	const bool done = roots && (children || roots->count == 0);
+
+	if (children)
+		digest(job, children->own, sizeof *children->own);
+	cg_branches_free(children);
+	cg_branches_free(roots);
+	cg_tree_free(tree);
+	return done;
+}
+
 static bool make_graph(struct job *job, struct side *side)
 {
 	const size_t row_size = side->profile->event_count * sizeof(cg_cost);
@@ -161,7 +179,7 @@ static bool make_graph(struct job *job, struct side *side)
 	side->graph = cg_graph_new(side->profile, side->view);
 	if (side->graph)
 		digest(job, side->graph->inclusive, side->graph->node_count * row_size);
-	return had_memory(job, side->graph != NULL);
+	return had_memory(job, side->graph && walk_tree(job, side->graph));
 }
 
 static bool compare(struct job *job, struct side *before, struct side *after)
