@@ -150,6 +150,7 @@ diamond() {
 @test "a call that costs more than its caller was given is an estimate" {
 	printf '%s\n' 'main f 1 4' 'f g 1 6' 'g 6' | profile >in
 	same "$(tree -f main in)" '0main=4 1f=4 2g=4~'
+	same "$(cg-calls --tree in | awk '$5 == "f" { print $1, $3 }' | xargs)" '4 1 2 0'
 }
 
 @test "a call that costs more than its callee is scaled down, but not its count" {
@@ -181,6 +182,7 @@ diamond() {
 	# shellcheck disable=SC2154 # bats sets it
 	has "$stderr" 'does not record who calls whom'
 	same "$(tree in 2>/dev/null)" '0f=3~'
+	same "$(tree -f f in 2>/dev/null)" '0f=7'
 }
 
 @test "a tree with exponentially many paths is cut, and says so" {

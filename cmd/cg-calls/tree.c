@@ -209,6 +209,12 @@ static void put_selected(struct walk *walk, struct pool *pool, enum direction di
 	for (size_t i = 0; i < count; i++) {
 		const struct branches root = tree_roots(pool, walk->tree, direction, &functions[i], 1);
 
+		/* A flat report gives the inclusive cost, but no calls that it could be split among. */
+		if (walk->sheet->graph->edge_count == 0 && root.count > 0) {
+			root.items->sides[AFTER].costs =
+				inclusive_of(walk->sheet, root.items->sides[AFTER].node);
+			root.items->flags = 0;
+		}
 		if (query->floor_of_root && root.count > 0)
 			walk->floor_base = root.items[0].sides[AFTER].costs[0];
 		put_branches(walk, root, 0);

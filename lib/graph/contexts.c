@@ -23,7 +23,8 @@ enum {
 struct splitter {
 	struct cg_flow *flow;
 	const struct cg_tangles *tangles;
-	double total, resolution;
+	double total;
+	uint32_t resolution;
 	cg_facts *barred;          /* by link: the fact that rules it out */
 	uint32_t *counts, *firsts; /* by function: its contexts, once they are sorted */
 	struct cg_table *found;

@@ -387,6 +387,8 @@ static void check_root(const struct cg_tree *tree, struct cg_branch *root, bool 
 		graph->inclusive + root->node * tree->builder->events + tree->layers[0].flow.event;
 	const bool uncalled = graph->first_in[root->node] == graph->first_in[root->node + 1];
 
+	if (!chosen && !uncalled && tree->direction == CG_CALLEES)
+		root->calls = 0; /* this is the part of it that no call accounts for */
 	if ((chosen || (uncalled && tree->direction == CG_CALLEES)) && !graph->profile->stacks &&
 	    memcmp(root->costs, inclusive, tree->events * sizeof *inclusive) != 0)
 		root->flags |= CG_ESTIMATED;
