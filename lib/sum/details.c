@@ -176,7 +176,9 @@ bool cg_arcs_init(struct cg_arcs *arcs, size_t event_count)
 {
 	*arcs = (struct cg_arcs){
 		.table = cg_table_new(sizeof(struct cg_arc), event_count * sizeof(cg_cost))};
-	return arcs->table != NULL;
+	/* With some room, a profile's arrays of arcs are never NULL. */
+	return arcs->table && cg_table_make_room(arcs->table) &&
+	       cg_array_reserve(&arcs->calls, 1, sizeof(cg_cost));
 }
 
 void cg_arcs_free(struct cg_arcs *arcs)

@@ -120,9 +120,9 @@ static bool finish(struct cg_sums *sums, struct cg_error *error)
 		cg_add_costs(sums->total.items, profile->self + function * profile->event_count,
 		             profile->event_count);
 	profile->arc_count = cg_table_count(sums->arcs.table);
-	profile->arcs = cg_table_key(sums->arcs.table, 0);
+	profile->arcs = sums->arcs.table->keys.items;
 	profile->arc_calls = sums->arcs.calls.items;
-	profile->arc_costs = cg_table_value(sums->arcs.table, 0);
+	profile->arc_costs = sums->arcs.table->values.items;
 	profile->detail_count = cg_table_count(sums->details.table);
 	return true;
 }
