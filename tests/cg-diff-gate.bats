@@ -110,6 +110,16 @@ whole() {
 	whole 1 60 posix_spawn >b
 	refuses 'left no profile, 0 before and 1 after' a b
 	gives 0 b b --limit 0
+	sed 's,^events: Ir,&\nob=/usr/bin/dash,' b >script
+	refuses 'left no profile, 1 before and 1 after' script script
+}
+
+@test "under --toggle-collect, a main that returns compares with one that calls exit" {
+	whole 1 1005 '(below main)' >exits
+	dump 1 1 0-10 "$END" 1000 '(below main)' >returns
+	dump 1 1 0-10 "$END" 900 '(below main)' >crashes
+	gives 0 returns exits --limit 1%
+	refuses 'never reached exit' exits crashes
 }
 
 @test "a crash is refused on either side, but two runs that never exit compare" {

@@ -112,6 +112,8 @@ workers() {
 	refuses 'never reached exit' whole crashed
 	refuses 'called exit where main used to return' whole failed
 	gives 0 whole failed --limit 2% --limit-fall 75%
+	cg-record --status 1 --output expected ./workers exit 400000 4
+	gives 0 whole expected --limit 2%
 }
 
 @test "threads count for the root that starts them, in one file or in one each" {

@@ -113,10 +113,11 @@ static void guard_fall(struct comparison *comparison, const struct doubt *doubt)
 {
 	const struct cg_graph *before = comparison->sides->side[BEFORE].graph;
 	const struct cg_graph *after = comparison->sides->side[AFTER].graph;
+	const bool status_checked = comparison->sides->side[AFTER].run->vouched;
 
 	add_check(comparison, doubt, (struct check){&usual_fall, 0});
-	if (comparison->improved && !comparison->failed && calls_exit(before, true) &&
-	    !calls_exit(after, true) && calls_exit(after, false))
+	if (comparison->improved && !comparison->failed && !status_checked &&
+	    calls_exit(before, true) && !calls_exit(after, true) && calls_exit(after, false))
 		sides_object(comparison->sides, comparison->pool, AFTER,
 		             "the total fell, and the program called exit where main used to return, as "
 		             "on an error; if the fall is real, allow it with --limit-fall");

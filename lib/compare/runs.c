@@ -17,10 +17,11 @@ enum weight { NOTE, DECISIVE };
 const char *cg_flaw_message(enum cg_flaw flaw)
 {
 	static const char *const messages[CG_FLAWS] = {
-		[CG_RUN_UNFINISHED] = "a process has no final dump, as when it is killed or still runs; "
-							  "let it end and give all its files, or choose a dump with --part",
+		[CG_RUN_UNFINISHED] =
+			"a process has no final dump, as when it is killed or still runs; "
+			"let it end and give all its files, or choose a dump with --part, which counts from 0",
 		[CG_RUN_LACKS_DUMPS] = "some of the run's dumps are missing; give the directory of all its "
-							   "files, or choose a dump with --part",
+							   "files, or choose a dump with --part, which counts from 0",
 		[CG_RUN_LACKS_THREADS] = "some of the run's threads are missing; give the directory of all "
 								 "its files, or choose one with --thread",
 		[CG_RUN_REPEATS] = "the total is too high, since a child process repeats its parent's "
@@ -70,16 +71,61 @@ static void check_side(struct hearing *hearing, size_t side)
 		       text_of(hearing, run->selection));
 }
 
-/* Under --toggle-collect, or without symbols, neither side is seen to exit. */
+/* Under --toggle-collect, the start-up code is there but costs nothing. */
+static bool skips_start(const struct cg_profile *profile)
+{
+	bool seen = false;
+
+	for (cg_function function = 0; function < profile->function_count; function++) {
+		if (!profile->presence[function] ||
+		    !cg_text_starts(cg_function_name(profile->names, function), "(below main)"))
+			continue;
+		if (profile->self[function * profile->event_count] != 0)
+			return false;
+		seen = true;
+	}
+	return seen;
+}
+
+/*
+ * If main returns under --toggle-collect, exit is not counted. Only a crash also loses work, and
+ * exit's own is taken to be under a hundredth.
+ */
+static bool may_exit_unseen(const struct cg_profile *profile, const struct cg_profile *other)
+{
+	return profile->total[0] >= other->total[0] - other->total[0] / 100 && skips_start(profile);
+}
+
+/* Without symbols, neither side is seen to exit. */
 static void check_exits(struct hearing *hearing, size_t side)
 {
 	const struct cg_run *run = hearing->runs[side], *other = hearing->runs[!side];
 
 	if (run->exits < run->recorded && other->exits > 0 &&
-	    (run->exits == 0 || other->exits == other->recorded))
+	    (run->exits == 0 || other->exits == other->recorded) &&
+	    !may_exit_unseen(hearing->profiles[side], hearing->profiles[!side]))
 		object(hearing, side == 0 ? CG_BEFORE : CG_AFTER, DECISIVE,
 		       "a process never reached exit, as the other side's did, so it crashed or was "
 		       "stopped; run it by hand, or record with cg-record, which checks how it ends");
+}
+
+/* The work that a script was written to measure lies in the children of its shell. */
+static bool runs_shell(const struct cg_profile *profile)
+{
+	static const char *const shells[] = {"sh", "dash", "bash", "ksh", "zsh", "busybox"};
+
+	for (cg_function function = 0; function < profile->function_count; function++) {
+		struct cg_text path =
+			cg_name_text(profile->names, cg_function_identity(profile->names, function).object);
+
+		cg_take_prefix(&path, "/usr");
+		if (!profile->presence[function] || !cg_take_prefix(&path, "/bin/"))
+			continue;
+		for (size_t i = 0; i < COUNT_OF(shells); i++)
+			if (cg_text_is(path, shells[i]))
+				return true;
+	}
+	return false;
 }
 
 static void check_processes(struct hearing *hearing)
@@ -101,7 +147,10 @@ static void check_processes(struct hearing *hearing)
 		       "several processes are taken for separate runs; if they are forked children, they "
 		       "may repeat their parent's counts unless Callgrind is given --dump-before=fork");
 	if (before->recorded > 0 && after->recorded > 0 && before->unrecorded + after->unrecorded > 0)
-		object(hearing, 0, before->unrecorded == after->unrecorded ? NOTE : DECISIVE,
+		object(hearing, 0,
+		       before->unrecorded == after->unrecorded && !runs_shell(hearing->profiles[1])
+		           ? NOTE
+		           : DECISIVE,
 		       "child processes left no profile, %" PRIu64 " before and %" PRIu64
 		       " after, so their work is not counted; record with cg-record",
 		       before->unrecorded, after->unrecorded);

@@ -40,6 +40,7 @@ struct cg_run {
 	uint32_t flaws;    /* a mask of CG_BIT(flaw) */
 	uint64_t parts;    /* those that were merged included */
 	bool merged;       /* some part stands for others */
+	bool vouched;      /* some part has CG_ROOT_HEADER */
 	bool counted;      /* some recorded event is not 0 */
 
 	/* From cg_run_count */

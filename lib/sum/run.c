@@ -253,6 +253,7 @@ void cg_run_add(struct cg_run *run, const struct cg_part *part)
 	run->processes = all->processes.items;
 	run->process_count = (uint32_t)all->processes.count;
 	run->flaws |= is_cut_baseline(part) ? CG_BIT(CG_RUN_DAMAGED) : 0;
+	run->vouched |= label.kind == CG_ROOT;
 	run->merged |= label.kind == CG_MERGED;
 	run->parts += label.kind != CG_MERGED;
 	for (size_t event = 0; event < part->event_count; event++)
