@@ -215,6 +215,12 @@ diamond() {
 	has "$(on_terminal 80 'cg-calls -f g in')" name.c:1234
 }
 
+@test "at 80 columns a call site gives up its addresses before its file and line" {
+	printf '%s\n' 'positions: instr line' 'events: Ir' fl=source_file.c fn=a_caller_with_a_long_name '1 1 9' \
+		cfn=a_callee_with_a_long_name 'calls=1 123456789012 7' '123456789012 1234 5' >in
+	has "$(COLUMNS=80 cg-calls --aligned --sites in)" '1  1234  source_file.c  a_caller_with_a'
+}
+
 @test "JSON holds no bare number, and names stay text" {
 	for view in '' --sites '--tree --callers --callees'; do
 		# shellcheck disable=SC2086 # several options

@@ -46,7 +46,9 @@ static void add_position_columns(struct table *table, uint32_t positions, const 
 	for (enum cg_position position = CG_INSTR; position < CG_POSITIONS; position++)
 		if (positions & CG_BIT(position))
 			table_column(table, cli_format("%s%s", prefix, cg_position_name(position)),
-			             *prefix ? TABLE_SPARE : TABLE_LABEL);
+			             *prefix || (position != CG_LINE && positions & CG_BIT(CG_LINE))
+			                 ? TABLE_DERIVED
+			                 : TABLE_LABEL);
 }
 
 static void put_positions(const struct sheet *sheet, struct table *table, const uint64_t *values)
