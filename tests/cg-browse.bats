@@ -82,7 +82,7 @@ left_cleanly() {
 
 @test "it opens on the functions, with the figures of cg-totals" {
 	start 'cg-browse after.out'
-	sees 'Functions by self cost .* Ir 1,293,362' 'Enter calls .* q quit'
+	sees 'Functions by self cost .* Ir 1,293,362' 'Enter open .* q quit'
 	same "$(sed -n 3,12p <<<"$screen" | tr -d , | awk '{ print $1, $3, $5 }')" \
 		"$(cg-totals --fold --inclusive --top 10 --json after.out |
 			jq -r '.rows[] | "\(.self.Ir) \(.inclusive.Ir) \(.calls)"')"
@@ -127,7 +127,7 @@ left_cleanly() {
 	press BSpace o Enter
 	is_on is_odd
 	press Escape
-	sees '^Enter calls' ' hash'
+	sees '^Enter open' ' hash'
 	is_on is_odd
 }
 
@@ -329,4 +329,16 @@ left_cleanly() {
 
 @test "with no terminal it names the tools to use" {
 	fails_with 'use cg-totals, cg-calls, cg-annotate' cg-browse after.out
+}
+
+@test "with --before, files pair across build directories, also without their sources" {
+	rm app.c
+	start 'cg-browse --before before.out after.out'
+	sees Causes
+	press F b
+	is_on '\+23,670 .*job-202/proj/util.h'
+	press j
+	is_on '\+17,890 .*job-202/proj/app.c'
+	press Enter
+	sees '\+3,000 +new +29$'
 }

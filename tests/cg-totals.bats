@@ -239,3 +239,18 @@ graph() {
 	same "$(cg-totals --fold --inclusive --json in | jq -r '[.rows[].function] | sort | join(" ")')" \
 		'helper python3.11 python3.12'
 }
+
+@test "with negative costs, a filter that removes nothing keeps the shares, and cum% ends at 100" {
+	printf 'events: Ir\nfl=a.c\nfn=f\n1 30\n2 -20\nfn=g\n3 -30\n' >in
+	for filter in '' --exclude-function=h; do
+		same "$(cg-totals --by line ${filter:+"$filter"} in | tail -n +2 | cut -f 2,3 | xargs)" \
+			'75.00 37.50 -50.00 62.50 -75.00 100.00'
+	done
+}
+
+@test "shortening never cuts an escape in two" {
+	printf 'events: Ir\nfl=d\xe9j\xe0\xe0\xe0\xe0 vu.c\nfn=f\n1 30\n' >in
+	for columns in {30..45}; do
+		has "$(COLUMNS=$columns cg-totals --aligned --by file in)" ' d\xe9'
+	done
+}

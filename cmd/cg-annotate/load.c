@@ -1,7 +1,7 @@
 /* Reads the profiles. --show, --sort and --threshold say which events, and what each is for. */
 #include "annotate.h"
 #include "cli/input.h"
-#include "view/sides.h"
+#include "report/before.h"
 
 static void add_key(struct report *report, struct sort_key key)
 {
@@ -125,20 +125,9 @@ static void drop_lines_of_one_side(struct report *report)
 static void load_both(struct report *report, struct cg_profile_options options)
 {
 	struct cli *cli = report->cli;
-	const struct sides_request request = {{{&cli->before, 1}, report->profiles}, options};
-	const struct patch *patch = NULL;
-	struct cg_error error;
+	const struct patch *patch = load_patch(cli, report->pool);
+	const struct sides *sides = load_sides(cli, report->pool, report->profiles, options);
 
-	if (cli->patch && !(patch = patch_read(report->pool, cli->patch, &error)))
-		cli_fail(&error);
-	cli->stdin_taken = cli->patch && strcmp(cli->patch, "-") == 0;
-	cli_show_reading(cli);
-
-	const struct sides *sides = sides_load(cli, report->pool, &request, &error);
-	if (!sides)
-		cli_fail(&error);
-	for (size_t i = 0; i < sides->notes.count; i++)
-		cli_note("%s", sides->notes.items[i]);
 	for (size_t side = 0; side < SIDES; side++)
 		report->sides[side].sheet.graph = sides->side[side].graph;
 	report->code.before = &report->sides[BEFORE].sheet;

@@ -36,6 +36,8 @@ static void describe_call(const struct screen *screen, const struct listing_row 
 
 	if (compares(screen) && row->before.count != row->after.count)
 		count = pool_format(scratch, "%s -> %s", grouped(scratch, row->before.count), count);
+	entry->detail =
+		fit_name(scratch, cg_function_name(names_of(screen), row->callee), terminal_width());
 	entry->prefix = "  => ";
 	entry->style = STYLE_CYAN;
 	entry->text =
@@ -68,13 +70,16 @@ static const char *detail_of(const struct screen *screen, const struct listing_r
 static struct entry describe(const struct screen *screen, size_t index, struct pool *scratch)
 {
 	const struct listing_row *row = row_at(screen, index);
+	const bool in_file = screen->setting.spot.function == CG_NONE;
 	const bool inflated = (row->before.flags | row->after.flags) & CALL_INFLATED;
 	struct entry entry = {
 		{inflated ? (struct quantity){0}
 	              : quantity_of(screen, row->before.costs, row->after.costs)},
 		.text = row->text,
-		.spot = {screen->setting.spot.function, row->source ? row->source->name : CG_NONE,
-	             row->gone ? 0 : row->line},
+		.spot = {in_file && row->kind == ROW_LINE && row->after.costs
+	                 ? row->function
+	                 : screen->setting.spot.function,
+	             row->source ? row->source->name : CG_NONE, row->gone ? 0 : row->line},
 	};
 
 	switch (row->kind) {

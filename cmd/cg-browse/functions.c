@@ -11,8 +11,10 @@ static struct totals *totals_of(const struct screen *screen, size_t side)
 	struct model *model = screen->setting.model;
 	const struct cg_graph *graph = model->sheets[side].graph;
 
-	return totals_new(screen->pool, &model->cli, screen->setting.by,
-	                  (struct totals_source){graph->profile, model->views[side], graph});
+	return totals_new(
+		screen->pool, &model->cli, screen->setting.by,
+		(struct totals_source){graph->profile, model->views[side], graph,
+	                           .alignment = side == BEFORE ? model->code.alignment : NULL});
 }
 
 static struct quantity figure_of(const struct screen *screen, uint32_t row, enum figure figure)
@@ -78,7 +80,7 @@ static bool build(struct browser *browser, struct screen *screen, struct cg_erro
 		functions->rows[screen->count++] = row;
 		screen->bar_base = size > screen->bar_base ? size : screen->bar_base;
 	}
-	screen->base = totals_base(totals, setting->event);
+
 	set_titles(screen);
 	/* Only at the start: a pattern need not match in each thread. */
 	return browser->chosen || cli_patterns_matched(&setting->model->cli, error);
@@ -138,6 +140,9 @@ static bool handle(struct browser *browser, struct screen *screen, enum request 
 	} else if (request == REQUEST_GROUP || request == REQUEST_FUNCTIONS) {
 		setting.by =
 			setting.by == BY_OBJECT || request == REQUEST_FUNCTIONS ? BY_FUNCTION : setting.by + 1;
+		/* A baseline does not say in which file inlined code lies. */
+		if (setting.by == BY_FILE && compares(screen) && !setting.model->code.before)
+			setting.by = BY_OBJECT;
 		setting.order = FIGURE_SELF;
 		setting.object = CG_NONE;
 	} else {
@@ -150,7 +155,7 @@ static bool handle(struct browser *browser, struct screen *screen, enum request 
 const struct screen_kind functions_screen = {
 	DEPTH_FIRST,
 	true,
-	"Enter calls  s source  t tree  f flames  / filter  o order  e event  a assembly  b group  "
+	"Enter open  s source  t tree  f flames  / filter  o order  e event  a assembly  b group  "
 	"p parts",
 	build,
 	describe,

@@ -8,6 +8,7 @@
 
 #include "model.h"
 #include "print/out.h"
+#include "report/before.h"
 
 static const char *copy_of(const char *path)
 {
@@ -39,14 +40,8 @@ static void take(struct cli *cli, const char *path)
 void inputs_open(struct inputs *inputs)
 {
 	struct cli *cli = &inputs->cli;
-	struct cg_error error;
 
-	if (cli->patch) {
-		take(cli, cli->patch);
-		inputs->patch = patch_read(pool_new(), cli->patch, &error);
-		if (!inputs->patch)
-			cli_fail(&error);
-	}
+	inputs->patch = load_patch(cli, pool_new());
 	inputs->named[BEFORE] = (struct cli_list){&cli->before, cli->before != NULL};
 	inputs->named[AFTER] = cli->operands;
 	for (size_t side = 0; side < SIDES; side++) {

@@ -96,11 +96,6 @@ static void note_part(void *context, const struct cg_part *part)
 	};
 }
 
-static void release_graph(void *graph)
-{
-	cg_graph_free(graph);
-}
-
 static bool read_one(struct model *model, struct cg_profile_options options)
 {
 	struct cli_input input;
@@ -114,8 +109,7 @@ static bool read_one(struct model *model, struct cg_profile_options options)
 		if (input.run->flaws & CG_BIT(flaw))
 			pool_append(model->pool, &model->notes, cg_flaw_message(flaw));
 	model->views[AFTER] = pool_own(model->pool, cli_view(&model->cli, input.profile), free);
-	model->sheets[AFTER].graph =
-		pool_own(model->pool, cg_graph_new(input.profile, model->views[AFTER]), release_graph);
+	model->sheets[AFTER].graph = pool_graph(model->pool, input.profile, model->views[AFTER]);
 	return true;
 }
 
@@ -185,8 +179,10 @@ void model_read(struct model *model)
 		model->error.file = as_named(model->inputs, model->error.file);
 		return;
 	}
-	for (size_t side = 0; side < SIDES; side++)
+	for (size_t side = 0; side < SIDES; side++) {
 		model->sheets[side].cli = &model->cli;
+		model->sheets[side].events = model_profile(model)->event_count;
+	}
 	index_code(model);
 }
 

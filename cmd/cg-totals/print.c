@@ -138,7 +138,7 @@ struct listing {
 	const struct report *report;
 	struct table *table;
 	size_t event;
-	cg_cost base, cumulative;
+	cg_cost base, cumulative_base, cumulative;
 };
 
 static void add_columns(const struct report *report, struct table *table)
@@ -194,7 +194,7 @@ static void put_row(struct listing *listing, const struct totals_row *row)
 	put_events(report, table, row->self);
 	table_percent(table, row->self[listing->event], listing->base);
 	table_style(table, STYLE_DIM);
-	table_percent(table, listing->cumulative, listing->base);
+	table_percent(table, listing->cumulative, listing->cumulative_base);
 	put_rates(report, table, row->self);
 	if (graph)
 		put_inclusive(listing, row->self, inclusive_costs(graph, row->node),
@@ -269,6 +269,8 @@ void print_table(const struct report *report)
 	struct listing listing = {report, table_new(report->out, report->cli->names, false),
 	                          report->sort.event, totals_base(report->totals, report->sort.event)};
 
+	listing.cumulative_base =
+		report->inclusive ? listing.base : totals_size(report->totals, listing.event);
 	add_columns(report, listing.table);
 	for (size_t i = 0; i < report->order.count; i++)
 		put_row(&listing, next_row(report, i));

@@ -88,3 +88,14 @@ struct cg_table *pool_table(struct pool *pool, size_t key_size, size_t value_siz
 {
 	return pool_own(pool, cg_table_new(key_size, value_size), release_table);
 }
+
+static void release_graph(void *graph)
+{
+	cg_graph_free(graph);
+}
+
+struct cg_graph *pool_graph(struct pool *pool, const struct cg_profile *profile,
+                            const cg_function *view)
+{
+	return pool_own(pool, cg_graph_new(profile, view), release_graph);
+}

@@ -27,4 +27,7 @@ __attribute__((returns_nonnull)) void *pool_own(struct pool *pool, void *object,
 __attribute__((returns_nonnull)) struct cg_table *pool_table(struct pool *pool, size_t key_size,
                                                              size_t value_size);
 
+__attribute__((returns_nonnull)) struct cg_graph *
+pool_graph(struct pool *pool, const struct cg_profile *profile, const cg_function *view);
+
 #endif

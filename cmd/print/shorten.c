@@ -10,6 +10,7 @@
 static const char ellipsis[] = "...";
 enum {
 	ELLIPSIS = sizeof ellipsis - 1,
+	ESCAPE = sizeof "\\xe9" - 1,
 	TWO_ENDS = 20 /* the least room to show both of a name's */
 };
 
@@ -27,14 +28,20 @@ static int columns_of(uint32_t character)
 	return columns;
 }
 
+/* Such as \xe9, which stands for one byte and is never cut. */
+static bool is_escape(const char *text)
+{
+	return text[0] == '\\' && text[1] == 'x' && cg_is_hex(text[2]) && cg_is_hex(text[3]);
+}
+
 /* Returns the size of the first character, and gives its width. */
 static size_t measure(const char *text, size_t *width)
 {
 	uint32_t character;
 
-	*width = 1;
+	*width = is_escape(text) ? ESCAPE : 1;
 	if ((uint8_t)*text < 0x80)
-		return 1;
+		return *width;
 
 	const size_t size = utf8_decode(text, strnlen(text, 4), &character);
 	const int columns = size ? columns_of(character) : 1;
@@ -248,7 +255,7 @@ static const char *next_separator(const char *path)
 {
 	const char *at = strpbrk(path, "/\\");
 
-	while (at && *at == '\\' && at[1] == 'x' && cg_is_hex(at[2]) && cg_is_hex(at[3]))
+	while (at && is_escape(at))
 		at = strpbrk(at + 1, "/\\");
 	return at;
 }

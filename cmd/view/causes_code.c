@@ -262,11 +262,6 @@ static bool match_entries(const struct inquiry *inquiry, struct pool *pool,
 	return any;
 }
 
-static void release_graph(void *graph)
-{
-	cg_graph_free(graph);
-}
-
 static void rename_before(struct inquiry *inquiry, const cg_function *new_names)
 {
 	const struct comparison *comparison = inquiry->comparison;
@@ -278,8 +273,7 @@ static void rename_before(struct inquiry *inquiry, const cg_function *new_names)
 
 		view[own] = shown != CG_NONE && new_names[shown] ? new_names[shown] - 1 : shown;
 	}
-	inquiry->graphs[BEFORE] =
-		pool_own(inquiry->pool, cg_graph_new(side->profile, view), release_graph);
+	inquiry->graphs[BEFORE] = pool_graph(inquiry->pool, side->profile, view);
 	index_nodes(inquiry, BEFORE);
 	inquiry->alignment =
 		alignment_new(inquiry->pool, comparison->request.cli, inquiry->graphs[BEFORE],

@@ -10,10 +10,7 @@
 #include "view/source.h"
 
 /* The details to read a profile with. Those that assembly needs will do too. */
-enum {
-	LISTING_KINDS = CG_BIT(CG_SELF) | CG_BIT(CG_CALL),
-	LISTING_BY = CG_BY_SOURCE_FILE | CG_BIT(CG_LINE)
-};
+enum { LISTING_KINDS = ALIGN_KINDS, LISTING_BY = ALIGN_BY };
 
 enum row_kind {
 	ROW_FILE,        /* heads a source's rows, and has their sum */

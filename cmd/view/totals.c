@@ -14,6 +14,7 @@ struct summing {
 	struct totals *totals;
 	struct totals_source source;
 	struct cg_table *sums; /* struct key to the costs of the row of that number */
+	cg_cost *kept;
 };
 
 uint32_t totals_details(enum grouping by)
@@ -49,6 +50,19 @@ static void add_costs(struct summing *summing, struct cg_identity identity, uint
 	cg_add_costs(cg_table_value(summing->sums, place), costs, totals->profile->event_count);
 }
 
+static bool keep(struct summing *summing, struct cg_identity identity, cg_function function,
+                 const cg_cost *costs)
+{
+	const size_t events = summing->totals->profile->event_count;
+
+	if (!summing->kept)
+		return true;
+	if (!cli_keeps(summing->totals->cli, identity))
+		return false;
+	cg_add_costs(summing->kept + function * events, costs, events);
+	return true;
+}
+
 static void sum_functions(struct summing *summing)
 {
 	struct totals *totals = summing->totals;
@@ -64,7 +78,7 @@ static void sum_functions(struct summing *summing)
 
 		const struct cg_identity identity = cg_function_identity(profile->names, view[function]);
 		const cg_cost *self = profile->self + function * profile->event_count;
-		if (!cli_keeps(totals->cli, identity))
+		if (!keep(summing, identity, function, self))
 			continue;
 		if (one_to_one)
 			totals->rows[totals->row_count++] = (struct totals_row){identity, CG_NONE, 0, self};
@@ -86,12 +100,15 @@ static void sum_detail(struct summing *summing, const struct cg_record *detail, 
 {
 	struct cli *cli = summing->totals->cli;
 	const enum grouping by = summing->totals->by;
+	const struct alignment *alignment = summing->source.alignment;
 	struct cg_identity identity = cg_function_identity(cli->names, shown);
 
 	if (by == BY_FILE || by == BY_LINE)
 		identity.file = cli_shown_name(cli, CLI_FILE, detail->source_file);
-	if (!cli_keeps(cli, identity))
+	if (!keep(summing, identity, detail->function, detail->values))
 		return;
+	if (alignment && alignment_find(alignment, identity.file))
+		identity.file = alignment_find(alignment, identity.file)->name;
 	if (by == BY_PART)
 		add_to_part(summing, detail->part, detail->values);
 	else if (by == BY_INSTR)
@@ -149,6 +166,9 @@ struct totals *totals_new(struct pool *pool, struct cli *cli, enum grouping by,
 	totals->rows =
 		room_for_rows(pool, totals_details(by) ? profile->detail_count + source.part_count
 	                                           : profile->function_count);
+	if (!totals->graph && (cli_has_selects(cli) || cli_has_excludes(cli)))
+		totals->kept = summing.kept =
+			pool_allocate(pool, profile->function_count, events * sizeof(cg_cost));
 	if (totals->graph)
 		list_nodes(totals);
 	else if (totals_details(by))
@@ -205,9 +225,18 @@ cg_cost totals_base(const struct totals *totals, size_t event)
 {
 	cg_cost base = 0;
 
-	if (totals->graph || !(cli_has_selects(totals->cli) || cli_has_excludes(totals->cli)))
+	if (!totals->kept)
 		return cg_share_base(totals->profile, event);
-	for (uint32_t row = 0; row < totals->row_count; row++)
-		base += cg_magnitude(totals->rows[row].self[event]);
+	for (size_t function = 0; function < totals->profile->function_count; function++)
+		base += cg_magnitude(totals->kept[function * totals->profile->event_count + event]);
 	return base;
+}
+
+cg_cost totals_size(const struct totals *totals, size_t event)
+{
+	cg_cost size = 0;
+
+	for (uint32_t row = 0; row < totals->row_count; row++)
+		size += cg_magnitude(totals->rows[row].self[event]);
+	return size;
 }

@@ -2,7 +2,7 @@
 #ifndef VIEW_TOTALS_H
 #define VIEW_TOTALS_H
 
-#include "cli/cli.h"
+#include "view/align.h"
 
 enum grouping { BY_FUNCTION, BY_FILE, BY_OBJECT, BY_LINE, BY_INSTR, BY_PART };
 
@@ -22,6 +22,7 @@ struct totals_source {
 	const struct totals_row *parts;
 	const bool *has_part; /* which of those were read */
 	size_t part_count;
+	const struct alignment *alignment; /* optional: gives a file the name that it has in AFTER */
 };
 
 struct totals {
@@ -31,7 +32,8 @@ struct totals {
 	const struct cg_graph *graph; /* NULL unless the rows are its nodes */
 	struct totals_row *rows;
 	uint32_t row_count;
-	cg_cost *total; /* of the rows, for each event */
+	cg_cost *total;      /* of the rows, for each event */
+	const cg_cost *kept; /* by function, what the filters leave of its self cost; or NULL */
 	/* After totals_compare: the same rows, with the figures that they had before. */
 	const struct totals *before;
 };
@@ -48,8 +50,11 @@ enum figure { FIGURE_SELF, FIGURE_INCLUSIVE, FIGURE_CALLS, FIGURE_NONE };
 
 /* 0 where the row has no such figure. */
 cg_cost totals_figure(const struct totals *totals, uint32_t row, enum figure figure, size_t event);
-/* What percentages are of: the rows, or the whole profile if there are inclusive costs. */
+/* What percentages are of: what the filters leave, or with inclusive costs the whole profile. */
 cg_cost totals_base(const struct totals *totals, size_t event);
+
+/* What the rows cover in all, each by its size. */
+cg_cost totals_size(const struct totals *totals, size_t event);
 
 struct totals_sort {
 	enum figure

@@ -96,13 +96,13 @@ static size_t count_to_threshold(const struct ordering *ordering, struct totals_
 	const struct totals *totals = ordering->totals;
 	const struct cli_share threshold = *ordering->sort.threshold;
 	const size_t event = ordering->sort.event;
-	cg_cost whole = 0, covered = 0;
+	const cg_cost whole = totals_size(totals, event);
+	cg_cost covered = 0;
 	size_t count = 0;
 
 	if (threshold.numerator >= threshold.denominator)
 		return order.count;
-	for (uint32_t row = 0; row < totals->row_count; row++)
-		whole += cg_magnitude(totals->rows[row].self[event]);
+
 	while (count < order.count && cli_compare_share(covered, threshold, whole) < 0)
 		covered += cg_magnitude(totals->rows[order.rows[count++].item].self[event]);
 	return count;

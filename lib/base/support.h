@@ -9,9 +9,20 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define HOT_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 4")
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+
+/* Sanitizers take minutes to compile all the copies that forced inlining makes. */
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__ || \
+	__has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define HOT_INLINE static inline
+#else
+#define HOT_INLINE static inline __attribute__((always_inline))
+#endif
 
 /* The arguments of "%.*s" that quote the start of a text in a message. */
 #define QUOTED(text) (int)((text).size < 80 ? (text).size : 80), (text).bytes
