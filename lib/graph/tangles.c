@@ -152,8 +152,7 @@ static double follow_symbol(struct finder *finder, bool reentries)
 	const uint32_t *first = &finder->members.first[finder->suspect->symbol];
 
 	finder->met = finder->escaped = 0;
-	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a symbol is a suspect only once listed.
-	 */
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only listed symbols get here. */
 	for (uint32_t at = first[0]; at < first[1]; at++) {
 		const cg_function function = finder->members.items[at];
 
