@@ -33,14 +33,17 @@ static bool build(struct browser *browser, struct screen *screen, struct cg_erro
 		twig = grow_twig(screen, twig->children);
 		twig->open = true;
 	}
-	screen->columns =
-		(struct columns){{setting->direction == CALLEES ? "inclusive" : "cost", NULL, "calls"},
-	                     COST,
-	                     "",
-	                     "function",
-	                     "file",
-	                     "object",
-	                     TABLE_NAME};
+	screen->columns = (struct columns){
+		{setting->direction == CALLEES && setting->model->sheets[AFTER].graph->edge_count > 0
+	         ? "inclusive"
+	         : "cost",
+	     NULL, "calls"},
+		COST,
+		"",
+		"function",
+		"file",
+		"object",
+		TABLE_NAME};
 	list_rows(screen);
 
 	const size_t depth = lists_leaves ? 0 : first_fork(screen)->depth;

@@ -47,6 +47,8 @@ struct twigs *twigs_new(struct screen *screen, const char *noun)
 		pool_own(screen->pool, pool_allocate(screen->pool, 1, sizeof *twigs), release_rows);
 	struct twig *all = &twigs->all;
 
+	if (setting->model->sheets[AFTER].graph->edge_count == 0)
+		screen->remark = "The profile does not say who calls whom, so these are self costs.";
 	twigs->tree = tree_of(setting->model, setting->event);
 	adopt(
 		screen->pool, all,
