@@ -322,14 +322,14 @@ truncated() {
 	profile "${part[@]}" '# another part follows' 'totals: 15' "${part[@]}" 'totals: 15'
 	same "$(cg-totals --sum in 2>&1)" 30
 	for lines in {3..12}; do
-		head -n "$lines" in >cut
-		fails_with truncated cg-totals cut
+		head -n "$lines" in >short
+		fails_with truncated cg-totals short
 	done
-	head -n 7 in >cut
-	fails_with 'ends before its last part' cg-totals cut
-	same "$(cg-totals --partial --sum cut)" 15
-	head -c -2 in >cut
-	fails_with truncated cg-totals cut
+	head -n 7 in >short
+	fails_with 'ends before its last part' cg-totals short
+	same "$(cg-totals --partial --sum short)" 15
+	head -c -2 in >short
+	fails_with truncated cg-totals short
 	refused '6: syntax' "${part[@]}" 'totals: 16'
 	profile 'events: Ir' 'fn=f' '1 15' '# another part follows' 'totals: 15'
 	same "$(cg-totals --sum in 2>&1)" 15

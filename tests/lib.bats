@@ -14,9 +14,10 @@ lib_test() {
 
 # scanner_test VERSION
 scanner_test() {
-	run lib_test vector "$1"
-	[ "$status" -ne 77 ] || skip "this processor cannot run it"
-	same "$status$output" 0
+	local result=0
+	lib_test vector "$1" || result=$?
+	[ "$result" -ne 77 ] || skip "this processor cannot run it"
+	same "$result" 0
 }
 
 @test "the portable scanner finds the right fields" {
