@@ -13,6 +13,12 @@ static void check_same_text(struct buffer actual, struct buffer expected)
 	CHECK(cg_text_compare(text_in(actual), text_in(expected)) == 0);
 }
 
+/* How much a decompressor gives before it finds damage depends on how much it is asked for. */
+static bool is_damaged(const struct transcript *transcript)
+{
+	return transcript->failed && transcript->error.kind == CG_ERROR_IO;
+}
+
 /* Returns whether the input is sound. */
 static bool blocks_do_not_matter(struct cg_text input)
 {
@@ -23,7 +29,10 @@ static bool blocks_do_not_matter(struct cg_text input)
 	reading.options.portable = true;
 
 	const struct transcript pieces = transcribe(reading);
-	check_same_text(pieces.text, whole.text);
+	if (is_damaged(&whole) || is_damaged(&pieces))
+		CHECK(whole.failed && pieces.failed);
+	else
+		check_same_text(pieces.text, whole.text);
 	free(pieces.text.bytes);
 	free(whole.text.bytes);
 	return !whole.failed;
