@@ -416,3 +416,15 @@ shown() {
 	has "$output" $'\e[K8762747'
 	same "$(<quiet)" 8762747
 }
+
+@test "a C++ name loses its return type, arguments and outer scopes first" {
+	shown() {
+		printf '%s\n' 'events: Ir' "fn=$2" '1 1' >in
+		COLUMNS=$1 cg-calls --aligned --tree in 2>/dev/null | sed -n '2s/.*100.00  //p'
+	}
+	name='unsigned long outermost::space::Container<int, long>::insert_all<char const*>(char const*, int) const'
+	same "$(shown 80 "$name")" 'outermost::space::Container<...>::insert_all<...>(...) const'
+	same "$(shown 40 "$name")" 'space::Container::insert_all'
+	name='std::istream& std::operator>><char, std::char_traits<char>, std::allocator<char> >(std::istream&, long&)'
+	same "$(shown 40 "$name")" 'std::operator>><...>(...)'
+}

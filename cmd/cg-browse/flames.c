@@ -1,9 +1,10 @@
 /* The tree of stacks as a flame graph, with its roots at the top. A row is a frame. */
+#include <stdlib.h>
+
 #include "twigs.h"
 
 /* A narrower frame has no room for a mark and a piece of its name. */
 enum { LEAST_LABELLED = 4 };
-enum { LEAST_SHORTENED = 20 };
 
 /* With two profiles, both count, so that what is gone keeps a width. */
 static cg_cost weight_of(const struct twig *twig)
@@ -85,22 +86,6 @@ static const char *colour_of(const struct screen *screen, const struct entry *en
 	return colours[entry->spot.function % COUNT_OF(colours)];
 }
 
-/* A few columns tell most as the start of the innermost name, with no ellipsis. */
-static const char *label_of(struct cg_text text, size_t room, struct pool *scratch)
-{
-	char *name = fit_name(scratch, text, room > LEAST_SHORTENED ? room : LEAST_SHORTENED);
-	const char *scope = strrchr(name, ':');
-	size_t size = 0;
-
-	if (text_width(name) <= room)
-		return name;
-	name += scope ? scope + 1 - name : 0;
-	while (size < room && name[size] > 0 && name[size] < INT8_MAX)
-		size++;
-	name[size] = '\0';
-	return name;
-}
-
 static void draw_frame(const struct screen *screen, size_t row, size_t y, struct pool *scratch)
 {
 	const struct twig *twig = twig_at(screen, row);
@@ -119,8 +104,9 @@ static void draw_frame(const struct screen *screen, size_t row, size_t y, struct
 	                                : change < 0 ? "-"
 	                                             : "");
 	const size_t room = twig->width - 1 - strlen(marks);
-	terminal_put(y, twig->left + 1,
-	             pool_format(scratch, "%s%s", marks, label_of(entry.text, room, scratch)), style);
+	char *name = pool_own(scratch, printable(entry.text), free);
+	shorten_caption(name, room, room);
+	terminal_put(y, twig->left + 1, pool_format(scratch, "%s%s", marks, name), style);
 }
 
 /* `top` is the first depth that is shown. */

@@ -6,8 +6,6 @@
 /* In pixels. flame.js lays frames out by the same measures. */
 enum { WIDTH = 1200, MARGIN = 10, TOP = 72, ROW = 18, PADDING = 3, LETTER = 7 };
 enum { FEWEST_LETTERS = 3, SHADES = 6 };
-/* Below this, the start of a name says more than its two ends do. */
-enum { SHORTEST_NAME = 32 };
 
 /* In cost, from the left. */
 struct span {
@@ -166,30 +164,6 @@ static void put_tooltip(const struct flame *flame, const struct frame *frame)
 	out_string(out, "</title>");
 }
 
-/* Cuts the end off a text that is too wide, leaving room for an ellipsis. */
-static bool cut_to_fit(char *text, size_t letters)
-{
-	size_t size = strlen(text);
-
-	if (text_width(text) <= letters)
-		return false;
-	while (text_width(text) >= letters) {
-		while ((text[--size] & 0xc0) == 0x80)
-			continue;
-		text[size] = '\0';
-	}
-	return true;
-}
-
-/* Where a whole C++ name does not fit, its last part says the most. */
-static char *unqualified(char *name, size_t letters)
-{
-	for (char *scope; text_width(name) > letters && (scope = strstr(name, "::")) &&
-	                  scope < name + strcspn(name, "(") && scope[2];)
-		name = scope + 2;
-	return name;
-}
-
 /* The change follows the name where both fit. */
 static void put_caption(const struct flame *flame, const struct frame *frame, const char *change,
                         cg_cost x, cg_cost width)
@@ -201,15 +175,12 @@ static void put_caption(const struct flame *flame, const struct frame *frame, co
 
 	const size_t letters = (size_t)room;
 	char *name = cli_need(strdup(name_of(flame, frame).bytes));
-	shorten_name(name, letters > SHORTEST_NAME ? letters : SHORTEST_NAME);
-
-	char *caption = unqualified(name, letters);
-	const bool cut = cut_to_fit(caption, letters);
+	const bool cut = shorten_caption(name, letters, letters - 1);
 	put_hundredths(flame->out, "<text x=\"", x + (cg_cost)PADDING * 100);
 	put_number(flame->out, "\" y=\"", TOP + frame->depth * ROW + ROW - 5);
 	out_string(flame->out, "\">");
-	out_xml(flame->out, caption);
-	if (*change && text_width(caption) + 1 + strlen(change) <= letters)
+	out_xml(flame->out, name);
+	if (*change && text_width(name) + 1 + strlen(change) <= letters)
 		out_format(flame->out, " %s", change);
 	out_string(flame->out, cut ? "&#8230;</text>" : "</text>");
 	free(name);

@@ -1,8 +1,8 @@
 /* cg-graph: a profile as a Graphviz call graph, a flame graph, folded stacks or JSON. */
 #include "cli/input.h"
 #include "graph.h"
+#include "report/before.h"
 #include "view/align.h"
-#include "view/sides.h"
 
 /* The options that only some formats take, and their values if given. */
 struct choices {
@@ -68,28 +68,15 @@ static const bool *find_edited(const struct request *request, const struct patch
 	return edited;
 }
 
-static void load_sides(struct request *request)
+static void load_both(struct request *request)
 {
 	struct cli *cli = request->cli;
-	const struct patch *patch = NULL;
-	struct sides_request wanted = {.operands = {{&cli->before, 1}, cli->operands}};
-	struct cg_error error;
+	const struct patch *patch = load_patch(cli, request->pool);
+	const struct sides *sides =
+		load_sides(cli, request->pool, cli->operands,
+	               (struct cg_profile_options){.detail_kinds = patch ? ALIGN_KINDS : 0,
+	                                           .detail_by = ALIGN_BY});
 
-	if (cli->patch) {
-		wanted.options =
-			(struct cg_profile_options){.detail_kinds = ALIGN_KINDS, .detail_by = ALIGN_BY};
-		cli->stdin_taken = strcmp(cli->patch, "-") == 0;
-		patch = patch_read(request->pool, cli->patch, &error);
-		if (!patch)
-			cli_fail(&error);
-	}
-	cli_show_reading(cli);
-
-	const struct sides *sides = sides_load(cli, request->pool, &wanted, &error);
-	if (!sides)
-		cli_fail(&error);
-	for (size_t i = 0; i < sides->notes.count; i++)
-		cli_note("%s", sides->notes.items[i]);
 	for (size_t side = 0; side < SIDES; side++)
 		add_side(request, side, sides->side[side].graph);
 	request->edited = patch ? find_edited(request, patch) : NULL;
@@ -101,7 +88,7 @@ static void load(struct request *request)
 
 	request->first_side = cli->before ? BEFORE : AFTER;
 	if (cli->before) {
-		load_sides(request);
+		load_both(request);
 		return;
 	}
 

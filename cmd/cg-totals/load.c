@@ -98,7 +98,8 @@ void load_totals(struct report *report)
 	bind_events(report, profile);
 
 	const cg_function *view = cli_view(cli, profile);
-	const struct cg_graph *graph = report->inclusive ? cli_need(cg_graph_new(profile, view)) : NULL;
+	const struct cg_graph *graph =
+		report->inclusive ? cli_need(cg_graph_of_nodes(profile, view)) : NULL;
 	report->totals = totals_new(
 		report->pool, cli, by,
 		(struct totals_source){profile, view, graph, parts.rows, parts.read, parts.count});

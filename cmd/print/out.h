@@ -131,6 +131,11 @@ void shorten_names(char **names, size_t count, size_t width);
 void shorten_each(char **names, const size_t *widths, size_t count);
 /* How many bytes come before the base name. */
 size_t directory_size(const char *path);
+/*
+ * For a flame's frame, where a few columns tell most as the start of the innermost name. If even
+ * that is too wide, it is cut to `cut_width` with no ellipsis, and the result is true.
+ */
+bool shorten_caption(char *name, size_t width, size_t cut_width);
 /* Drops leading directories until the path fits. */
 void shorten_path(char *path, size_t width);
 /* These make a name or a path printable, and shorten it. */

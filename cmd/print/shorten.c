@@ -11,7 +11,8 @@ static const char ellipsis[] = "...";
 enum {
 	ELLIPSIS = sizeof ellipsis - 1,
 	ESCAPE = sizeof "\\xe9" - 1,
-	TWO_ENDS = 20 /* the least room to show both of a name's */
+	SHORTEST_NAME = 32, /* that a caption is cut from */
+	TWO_ENDS = 20       /* the least room to show both of a name's */
 };
 
 /* wcwidth needs a locale that knows Unicode, whichever the user's is. */
@@ -112,8 +113,13 @@ static inline size_t inert_size(const char *text)
 	if (*text != 'o' || strncmp(text, keyword, sizeof keyword - 1) != 0)
 		return 0;
 
-	const size_t signs = strspn(text + sizeof keyword - 1, "<=>");
-	return sizeof keyword - 1 + (signs < 3 ? signs : 3);
+	/* In operator>><char> the third sign opens the arguments. */
+	const char *signs = text + sizeof keyword - 1;
+	const size_t count = strspn(signs, "<=>");
+	return sizeof keyword - 1 +
+	       (count > 2                                       ? 2U + (signs[2] != '<')
+	        : count > 1 && *signs != '<' && signs[1] == '<' ? 1
+	                                                        : count);
 }
 
 /* Shortens what lies inside each outermost pair of brackets, but for one that opens the name. */
@@ -248,6 +254,16 @@ void shorten_name(char *name, size_t width)
 		shorten_text(name, width);
 	else
 		cut_middle(name, width, (width - ELLIPSIS) * 2 / 3);
+}
+
+bool shorten_caption(char *name, size_t width, size_t cut_width)
+{
+	shorten_name(name, width > SHORTEST_NAME ? width : SHORTEST_NAME);
+	drop_scopes(name, width);
+	if (text_width(name) <= width)
+		return false;
+	*fit_columns(name, cut_width) = '\0';
+	return true;
 }
 
 /* The next slash, or backslash of a Windows path: one that starts no escape such as \xe9. */
