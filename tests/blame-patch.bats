@@ -129,3 +129,14 @@ git_diff() {
 	trees m.c
 	same "$(ask '[.rows[] | "\(.line)\(.side // "")"]' --by line a b)" '["2","1","30","13before","12before","11before"]'
 }
+
+@test "blanks at the ends of a patch's lines change nothing, and bare carriage returns are named" {
+	cp "$FIXTURES"/patch/* .
+	edited() {
+		cg-diff --json --by line --patch "$1" before.out after.out | jq -c '[.rows[] | [.file, .line, .edited]]'
+	}
+	has "$(edited git.patch)" true
+	same "$(edited <(sed 's/$/  /' git.patch))" "$(edited git.patch)"
+	tr '\n' '\r' <git.patch >bare
+	fails_with 'bare:1: syntax: lines end in a carriage return' cg-diff --patch bare before.out after.out
+}

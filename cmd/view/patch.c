@@ -68,6 +68,7 @@ static const char *read_path(struct parser *parser, struct cg_text text)
 	char *path = pool_allocate(parser->pool, text.size + 1, 1), *end = path;
 	const bool quoted = cg_take_prefix(&text, "\"");
 
+	text.size -= cg_count_trailing(text, cg_is_blank);
 	while (text.size > 0 && text.bytes[0] != (quoted ? '"' : '\t')) {
 		*end = text.bytes[0];
 		text = cg_text_from(text, 1);
@@ -270,8 +271,10 @@ static bool read_other_line(struct parser *parser)
 	struct cg_text text = parser->line;
 	const bool in_git_header = parser->git_paths.size > 0;
 
+	if (cg_text_find(text, "\r@@ -"))
+		return fail(parser, CG_ERROR_SYNTAX, "lines end in a carriage return alone");
 	if (cg_take_prefix(&text, "diff --git ")) {
-		parser->git_paths = text;
+		parser->git_paths = cg_text_trim(text);
 		parser->file = NULL;
 		parser->saw_diff = true;
 	} else if (in_git_header && cg_take_prefix(&text, "rename from ")) {
