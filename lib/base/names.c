@@ -156,38 +156,39 @@ struct cg_text cg_function_name(const struct cg_names *names, cg_function functi
 	return cg_name_text(names, cg_function_identity(names, function).name);
 }
 
-cg_function cg_function_add(struct cg_names *names, struct cg_identity identity)
+/* Where the number of a function that is not the first of its name is kept. */
+static cg_function *namesake(struct cg_names *names, struct cg_identity identity)
 {
-	cg_function *first = &((struct cg_name_entry *)names->entries.items)[identity.name].function;
-	cg_function *known = first;
+	const uint32_t fresh = cg_table_count(names->namesakes);
+	const uint32_t row = cg_table_add(names->namesakes, &identity);
+	cg_function *known = row == CG_NONE ? NULL : cg_table_value(names->namesakes, row);
 
-	if (*first != CG_NONE) {
-		const struct cg_identity other = cg_function_identity(names, *first);
-		if (other.file == identity.file && other.object == identity.object)
-			return *first;
-
-		const uint32_t fresh = cg_table_count(names->namesakes);
-		const uint32_t row = cg_table_add(names->namesakes, &identity);
-		if (row == CG_NONE)
-			return CG_NONE;
-		known = cg_table_value(names->namesakes, row);
-		if (row == fresh)
-			*known = CG_NONE;
-	}
-	if (*known == CG_NONE) {
-		struct cg_identity *added = cg_array_push(&names->identities, sizeof *added);
-		if (!added)
-			return CG_NONE;
-		*added = identity;
-		*known = cg_function_count(names) - 1;
-	}
-	return *known;
+	if (row == fresh)
+		*known = CG_NONE;
+	return known;
 }
 
-cg_function cg_function_add_by_names(struct cg_names *names, cg_name object, cg_name file,
-                                     cg_name name)
+cg_function cg_function_add_other(struct cg_names *names, cg_name object, cg_name file,
+                                  cg_name name)
 {
-	return cg_function_add(names, (struct cg_identity){object, file, name});
+	cg_function *known = &((struct cg_name_entry *)names->entries.items)[name].function;
+
+	if (*known != CG_NONE)
+		known = namesake(names, (struct cg_identity){object, file, name});
+	if (known && *known == CG_NONE) {
+		struct cg_identity *added = cg_array_push(&names->identities, sizeof *added);
+
+		if (!added)
+			return CG_NONE;
+		*added = (struct cg_identity){object, file, name};
+		*known = cg_function_count(names) - 1;
+	}
+	return known ? *known : CG_NONE;
+}
+
+cg_function cg_function_add(struct cg_names *names, struct cg_identity identity)
+{
+	return cg_function_find_or_add(names, identity);
 }
 
 int cg_function_compare(const struct cg_names *names, cg_function a, cg_function b)

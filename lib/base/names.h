@@ -21,9 +21,9 @@ struct cg_names {
 	size_t room_size, total_bytes;
 };
 
-/* cg_function_add, for a caller that has the three in registers. */
-cg_function cg_function_add_by_names(struct cg_names *names, cg_name object, cg_name file,
-                                     cg_name name);
+/* cg_function_add, for all but a known first function of its name. */
+cg_function cg_function_add_other(struct cg_names *names, cg_name object, cg_name file,
+                                  cg_name name);
 
 HOT_INLINE cg_function cg_function_find_or_add(struct cg_names *names, struct cg_identity identity)
 {
@@ -34,7 +34,7 @@ HOT_INLINE cg_function cg_function_find_or_add(struct cg_names *names, struct cg
 	if (LIKELY(first != CG_NONE && identities[first].file == identity.file &&
 	           identities[first].object == identity.object))
 		return first;
-	return cg_function_add_by_names(names, identity.object, identity.file, identity.name);
+	return cg_function_add_other(names, identity.object, identity.file, identity.name);
 }
 
 /* cg_name_add, given the text's hash for `index`. */

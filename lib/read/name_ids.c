@@ -165,6 +165,25 @@ HOT_INLINE void prefetch(const struct cg_reader *reader, const struct cg_naming 
 		__builtin_prefetch(naming->name.bytes + at);
 }
 
+/* From id to name to function are three cache misses in a row. Here those of many overlap. */
+void cg_prefetch_functions(const struct cg_reader *reader)
+{
+	const struct cg_block *block = reader->block;
+	const struct cg_array *dense = &reader->file.ids[CG_FUNCTION_IDS].dense;
+	const struct cg_name_entry *entries = reader->names->entries.items;
+	const struct cg_identity *identities = reader->names->identities.items;
+
+	if (dense->count == 0 || !identities)
+		return;
+	for (uint32_t i = 0; i < block->hint_count; i++) {
+		const uint32_t id = block->function_ids[i] < dense->count ? block->function_ids[i] : 0;
+		const uint32_t name_plus_one = ((const uint32_t *)dense->items)[id];
+		const cg_function function = entries[name_plus_one - (name_plus_one != 0)].function;
+
+		__builtin_prefetch(identities + (function != CG_NONE ? function : 0));
+	}
+}
+
 /* The scanner has split the line, unless it only uses an id. */
 static struct cg_naming take_naming(struct cg_reader *reader)
 {

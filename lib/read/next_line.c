@@ -48,6 +48,7 @@ bool cg_next_block(struct cg_reader *reader)
 	note_opening(&reader->file, block);
 	reader->at = block->lines;
 	reader->next_naming = 0;
+	cg_prefetch_functions(reader);
 	reader->tokens = block->tokens;
 	reader->file.bytes += block->size;
 	reader->bytes += block->size;

@@ -202,6 +202,8 @@ __attribute__((cold)) void cg_blame_cut(struct cg_reader *reader);
 cg_name cg_read_name(struct cg_reader *reader, enum cg_id_space space);
 /* Whether the name has the form (4)'2'(2), which stands for other names. */
 bool cg_is_nested(struct cg_text name);
+/* Brings the functions that the block uses into the cache. */
+void cg_prefetch_functions(const struct cg_reader *reader);
 void cg_forget_ids(struct cg_ids *ids);
 
 #endif

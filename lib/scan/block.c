@@ -113,7 +113,7 @@ bool cg_block_scan(struct cg_block *block, const struct cg_vector *vector,
 	const bool all_marked =
 		vector->mark && split->field_count < 2 * split->line_count &&
 		vector->mark(block->text, split->field_ends, split->field_count, block->tokens);
-	block->namings.count = 0;
+	block->namings.count = block->hint_count = 0;
 	if (!all_marked && !cg_mark_lines(block))
 		return false;
 	cg_mark_end(block);

@@ -56,6 +56,8 @@ HOT_INLINE uint32_t cg_mark_number(cg_token mark)
 	return (uint32_t)mark >> CG_MARK_NUMBER_SHIFT;
 }
 
+enum { CG_MOST_HINTS = 512 };
+
 struct cg_block {
 	char *text;
 	uint32_t size;
@@ -70,6 +72,10 @@ struct cg_block {
 	cg_token *tokens;
 	cg_line *lines;
 	struct cg_array namings; /* of the lines that give a name, and have no number in their mark */
+
+	/* As hints for the reader, the numbers in the marks of the first fn= and cfn= lines. */
+	uint32_t function_ids[CG_MOST_HINTS];
+	uint32_t hint_count;
 
 	pthread_t maker;
 	char *text_memory;

@@ -137,6 +137,14 @@ __attribute__((noinline)) static void mark_transfer(struct cg_block *block, size
 		tokens[1] = address_token(end + 1, block->text + block->split.field_ends[first + 1]);
 }
 
+HOT_INLINE void hint(struct cg_block *block, uint32_t kind, uint32_t id)
+{
+	if (block->hint_count < CG_MOST_HINTS) {
+		block->function_ids[block->hint_count] = id;
+		block->hint_count += (CG_BIT(CG_LINE_FN) | CG_BIT(CG_LINE_CFN)) >> kind & 1;
+	}
+}
+
 bool cg_mark_lines(struct cg_block *block)
 {
 	const char *const text = block->text;
@@ -158,6 +166,7 @@ bool cg_mark_lines(struct cg_block *block)
 			const uint32_t id = is_use ? short_number(start + key->size, end - 1) : 0;
 
 			tokens[first] = key->mark + (cg_token)(id << CG_MARK_NUMBER_SHIFT);
+			hint(block, cg_mark_kind(key->mark), id);
 			if (id == 0 && !list_naming(block, line))
 				return false;
 		} else if (has_key && key->size > 0) {

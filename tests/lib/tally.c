@@ -55,7 +55,7 @@ static void add(struct tally *tally, enum table table, const struct cg_record *r
 static void add_record(struct tally *tally, const struct cg_part *part, struct cg_record record)
 {
 	const struct cg_profile_options *options = &tally->options;
-	cg_cost values[CG_MAX_EVENTS];
+	cg_cost values[CG_MAX_EVENTS] = {0};
 
 	for (size_t event = 0; event < tally->profile->event_count; event++)
 		for (size_t column = 0; column < part->event_count; column++)

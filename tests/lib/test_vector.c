@@ -107,7 +107,7 @@ static void marks_are_those_of_the_portable_scanner(const struct cg_vector *vect
 {
 	const struct cg_hash index = {0};
 	struct cg_block block = {0};
-	cg_token expected[ROOM];
+	cg_token expected[ROOM] = {0};
 
 	fill_with_keys(&block);
 	CHECK(cg_block_scan(&block, &cg_vector_portable, &index));
