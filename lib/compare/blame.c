@@ -124,7 +124,7 @@ static void blame_inner_calls(struct blamer *blamer, cg_cost unexplained)
 	struct tally kept = {0};
 	cg_cost climbing = 0;
 
-	for (size_t step = 0; step < LONGEST_CHAIN; step++)
+	for (size_t step = 0; blamer->inner < blamer->end && step < LONGEST_CHAIN; step++)
 		climb_once(blamer);
 	for (struct cg_term **at = blamer->terms; at < blamer->end; at++) {
 		unexplained -= (*at)->blame;
@@ -223,10 +223,9 @@ static void blame_component(struct blamer *blamer, uint32_t component)
 
 bool cg_blame(struct cg_overlay *overlay)
 {
-	const uint32_t *first = overlay->members.first;
 	struct blamer blamer = {
 		.overlay = overlay,
-		.explained = cg_allocate(overlay->vertex_count, sizeof *blamer.explained),
+		.explained = cg_allocate(overlay->components.count, sizeof *blamer.explained),
 		.activations = cg_allocate(overlay->vertex_count, sizeof *blamer.activations),
 		.terms = cg_allocate(overlay->term_count, sizeof(struct cg_term *)),
 	};
@@ -236,9 +235,8 @@ bool cg_blame(struct cg_overlay *overlay)
 		if (adds_activations(overlay, &overlay->terms[i]))
 			blamer.activations[overlay->terms[i].callee].added +=
 				cg_added_calls(overlay, &overlay->terms[i]);
-	for (uint32_t component = overlay->vertex_count; done && component-- > 0;)
-		if (first[component] < first[component + 1])
-			blame_component(&blamer, component);
+	for (uint32_t component = overlay->components.count; done && component-- > 0;)
+		blame_component(&blamer, component);
 	free(blamer.explained);
 	free(blamer.activations);
 	free(blamer.terms);

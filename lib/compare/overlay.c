@@ -10,6 +10,7 @@ void cg_overlay_free(struct cg_overlay *overlay)
 	free(overlay->vertices);
 	free(overlay->terms);
 	free(overlay->first_term);
+	cg_buckets_free(&overlay->callees);
 	cg_components_free(&overlay->components);
 	cg_buckets_free(&overlay->members);
 }
@@ -105,21 +106,29 @@ static void add_vertices(struct cg_overlay *overlay, uint32_t *vertex_of, size_t
 	}
 }
 
-static uint32_t add_term(struct cg_overlay *overlay, uint32_t caller, uint32_t callee)
+/* What is needed only while the graphs are being merged. */
+struct merger {
+	struct cg_overlay *overlay;
+	uint32_t *vertex_of;
+	uint32_t *latest;          /* by callee: its latest place in `callees`, plus one */
+	struct cg_term *terms;     /* of the vertex in hand, changed or not */
+	struct cg_array changed;   /* terms */
+	struct cg_array reentries; /* arcs between vertices */
+};
+
+static struct cg_term new_term(uint32_t caller, uint32_t callee)
 {
-	if (overlay->terms)
-		overlay->terms[overlay->term_count] =
-			(struct cg_term){caller, callee, {CG_NONE, CG_NONE}, .fallback = CG_NONE};
-	return overlay->term_count++;
+	return (struct cg_term){caller, callee, {CG_NONE, CG_NONE}, .fallback = CG_NONE};
 }
 
-/* `latest` holds, for each callee, the latest term that calls it. Without room, this only counts.
- */
-static void add_terms(struct cg_overlay *overlay, const uint32_t *vertex_of, uint32_t *latest,
-                      uint32_t vertex)
+/* Lists the vertex's callees and terms, its self cost first. Returns how many terms it has. */
+static uint32_t list_terms(struct merger *merger, uint32_t vertex)
 {
-	const uint32_t self = add_term(overlay, vertex, CG_NONE);
+	struct cg_overlay *overlay = merger->overlay;
+	const uint32_t first = overlay->callees.first[vertex];
+	uint32_t end = first;
 
+	merger->terms[0] = new_term(vertex, CG_NONE);
 	for (size_t side = 0; side < SIDES; side++) {
 		const struct cg_graph *graph = overlay->graphs[side];
 		const uint32_t node = overlay->vertices[vertex].node[side];
@@ -127,89 +136,130 @@ static void add_terms(struct cg_overlay *overlay, const uint32_t *vertex_of, uin
 		if (node == CG_NONE)
 			continue;
 		for (uint32_t edge = graph->first_out[node]; edge < graph->first_out[node + 1]; edge++) {
-			const uint32_t callee = vertex_of[graph->nodes[graph->edges[edge].callee].function] - 1;
+			const uint32_t callee =
+				merger->vertex_of[graph->nodes[graph->edges[edge].callee].function] - 1;
 
-			if (latest[callee] <= self)
-				latest[callee] = add_term(overlay, vertex, callee);
-			if (!overlay->terms)
-				continue;
-			overlay->terms[latest[callee]].edge[side] = edge;
-			overlay->terms[latest[callee]].flags |= graph->edges[edge].flags;
+			if (merger->latest[callee] <= first) {
+				overlay->callees.items[end] = callee;
+				merger->latest[callee] = ++end;
+				merger->terms[end - first] = new_term(vertex, callee);
+			}
+
+			struct cg_term *term = &merger->terms[merger->latest[callee] - first];
+			term->edge[side] = edge;
+			term->flags |= graph->edges[edge].flags;
 		}
 	}
-	overlay->first_term[vertex + 1] = overlay->term_count;
+	overlay->callees.first[vertex + 1] = end;
+	return end - first + 1;
 }
 
-static bool list_terms(struct cg_overlay *overlay, const uint32_t *vertex_of)
+static bool keep_term(struct merger *merger, const struct cg_term *term)
 {
-	uint32_t *latest = cg_allocate(overlay->vertex_count, sizeof *latest);
+	if (term->flags & CG_REPEATED) {
+		struct cg_arc *arc = cg_array_push(&merger->reentries, sizeof *arc);
 
-	overlay->term_count = 0;
-	for (uint32_t vertex = 0; latest && vertex < overlay->vertex_count; vertex++)
-		add_terms(overlay, vertex_of, latest, vertex);
-
-	const bool done = latest != NULL;
-	free(latest);
-	return done;
-}
-
-static bool merge_graphs(struct cg_overlay *overlay, cg_function root)
-{
-	const struct cg_graph *before = overlay->graphs[BEFORE], *after = overlay->graphs[AFTER];
-	const size_t nodes = (size_t)before->node_count + after->node_count;
-	uint32_t *vertex_of = cg_allocate(cg_function_count(after->profile->names), sizeof(uint32_t));
-
-	overlay->vertices = cg_allocate(nodes, sizeof *overlay->vertices);
-	overlay->first_term = cg_allocate(nodes + 1, sizeof *overlay->first_term);
-
-	bool done = vertex_of && overlay->vertices && overlay->first_term;
-	if (done) {
-		add_vertices(overlay, vertex_of, BEFORE);
-		add_vertices(overlay, vertex_of, AFTER);
-		overlay->root = root == CG_NONE ? CG_NONE : vertex_of[root] - 1;
+		if (!arc)
+			return false;
+		*arc = (struct cg_arc){term->caller, term->callee};
 	}
-	done = done && list_terms(overlay, vertex_of);
-	overlay->terms = done ? cg_allocate(overlay->term_count, sizeof *overlay->terms) : NULL;
-	done = overlay->terms && list_terms(overlay, vertex_of);
-	free(vertex_of);
+	if (cg_term_change(merger->overlay, term) == 0 && cg_added_calls(merger->overlay, term) == 0)
+		return true;
+
+	struct cg_term *kept = cg_array_push(&merger->changed, sizeof *kept);
+	if (kept)
+		*kept = *term;
+	return kept != NULL;
+}
+
+static uint32_t most_callees(const struct cg_graph *graph)
+{
+	uint32_t most = 0;
+
+	for (uint32_t node = 0; node < graph->node_count; node++)
+		if (graph->first_out[node + 1] - graph->first_out[node] > most)
+			most = graph->first_out[node + 1] - graph->first_out[node];
+	return most;
+}
+
+static bool merge_edges(struct merger *merger)
+{
+	struct cg_overlay *overlay = merger->overlay;
+	const struct cg_graph *before = overlay->graphs[BEFORE], *after = overlay->graphs[AFTER];
+	const size_t count = overlay->vertex_count;
+
+	merger->latest = cg_allocate(count, sizeof *merger->latest);
+	merger->terms =
+		cg_allocate((size_t)most_callees(before) + most_callees(after) + 1, sizeof *merger->terms);
+	overlay->first_term = cg_allocate(count + 1, sizeof *overlay->first_term);
+	overlay->callees.first = cg_allocate(count + 1, sizeof(uint32_t));
+	overlay->callees.items =
+		cg_allocate((size_t)before->edge_count + after->edge_count, sizeof(uint32_t));
+
+	bool done = merger->latest && merger->terms && overlay->first_term && overlay->callees.first &&
+	            overlay->callees.items &&
+	            cg_array_reserve(&merger->changed, 1, sizeof(struct cg_term));
+	for (uint32_t vertex = 0; done && vertex < count; vertex++) {
+		const uint32_t terms = list_terms(merger, vertex);
+
+		for (uint32_t i = 0; done && i < terms; i++)
+			done = keep_term(merger, &merger->terms[i]);
+		overlay->first_term[vertex + 1] = overlay->term_count = (uint32_t)merger->changed.count;
+	}
+	overlay->terms = merger->changed.items;
 	return done;
+}
+
+static bool merge_nodes(struct merger *merger, cg_function root)
+{
+	struct cg_overlay *overlay = merger->overlay;
+	const struct cg_graph *before = overlay->graphs[BEFORE], *after = overlay->graphs[AFTER];
+
+	merger->vertex_of = cg_allocate(cg_function_count(after->profile->names), sizeof(uint32_t));
+	overlay->vertices =
+		cg_allocate((size_t)before->node_count + after->node_count, sizeof *overlay->vertices);
+	if (!merger->vertex_of || !overlay->vertices)
+		return false;
+	add_vertices(overlay, merger->vertex_of, BEFORE);
+	add_vertices(overlay, merger->vertex_of, AFTER);
+	overlay->root = root == CG_NONE ? CG_NONE : merger->vertex_of[root] - 1;
+	return true;
 }
 
 /* A call that re-enters is linked both ways, so that its cost never passes between components. */
-static bool find_components(struct cg_overlay *overlay)
+static bool find_components(struct cg_overlay *overlay, const struct cg_array *reentries)
 {
-	const uint32_t count = overlay->term_count;
-	uint32_t *sources = cg_allocate(count, 2 * sizeof *sources);
+	const struct cg_buckets *callees = &overlay->callees;
+	const struct cg_arc *arcs = reentries->items;
+	const uint32_t calls = callees->first[overlay->vertex_count];
+	const uint32_t count = calls + (uint32_t)reentries->count;
+	uint32_t *sources = cg_allocate(count, sizeof *sources);
 	struct cg_buckets links = {0};
 
-	for (uint32_t i = 0; sources && i < count; i++) {
-		const struct cg_term *term = &overlay->terms[i];
+	for (uint32_t vertex = 0; sources && vertex < overlay->vertex_count; vertex++)
+		for (uint32_t at = callees->first[vertex]; at < callees->first[vertex + 1]; at++)
+			sources[at] = vertex;
+	for (uint32_t at = calls; sources && at < count; at++)
+		sources[at] = arcs[at - calls].callee;
 
-		sources[i] = term->callee == CG_NONE ? CG_NONE : term->caller;
-		sources[count + i] = term->flags & CG_REPEATED ? term->callee : CG_NONE;
-	}
-
-	bool done = sources && cg_bucket(&links, overlay->vertex_count, sources, 2 * count);
+	bool done = sources && cg_bucket(&links, overlay->vertex_count, sources, count);
 	free(sources);
-	for (uint32_t at = 0; done && at < links.first[overlay->vertex_count]; at++) {
+	for (uint32_t at = 0; done && at < count; at++) {
 		const uint32_t link = links.items[at];
 
-		links.items[at] =
-			link < count ? overlay->terms[link].callee : overlay->terms[link - count].caller;
+		links.items[at] = link < calls ? callees->items[link] : arcs[link - calls].caller;
 	}
-	done =
-		done &&
-		cg_find_components(&overlay->components, overlay->vertex_count, links.first, links.items) &&
-		cg_bucket(&overlay->members, overlay->vertex_count, overlay->components.of,
-	              overlay->vertex_count);
+	done = done && cg_find_components(&overlay->components, overlay->vertex_count, links.first,
+	                                  links.items);
 	cg_buckets_free(&links);
-	return done;
+	return done && cg_bucket(&overlay->members, overlay->components.count, overlay->components.of,
+	                         overlay->vertex_count);
 }
 
 static void mark_scope(struct cg_overlay *overlay)
 {
 	const uint32_t *component_of = overlay->components.of;
-	const struct cg_buckets *members = &overlay->members;
+	const struct cg_buckets *members = &overlay->members, *callees = &overlay->callees;
 
 	for (uint32_t vertex = 0; vertex < overlay->vertex_count; vertex++)
 		overlay->vertices[vertex].in_scope = overlay->root == CG_NONE || vertex == overlay->root;
@@ -224,17 +274,23 @@ static void mark_scope(struct cg_overlay *overlay)
 			const uint32_t vertex = members->items[at];
 
 			overlay->vertices[vertex].in_scope = true;
-			for (uint32_t i = overlay->first_term[vertex] + 1; i < overlay->first_term[vertex + 1];
-			     i++)
-				overlay->vertices[overlay->terms[i].callee].in_scope = true;
+			for (uint32_t i = callees->first[vertex]; i < callees->first[vertex + 1]; i++)
+				overlay->vertices[callees->items[i]].in_scope = true;
 		}
 	}
 }
 
 bool cg_overlay_init(struct cg_overlay *overlay, cg_function root)
 {
-	if (!merge_graphs(overlay, root) || !find_components(overlay))
-		return false;
-	mark_scope(overlay);
-	return true;
+	struct merger merger = {overlay};
+	bool done = merge_nodes(&merger, root) && merge_edges(&merger);
+
+	free(merger.vertex_of);
+	free(merger.latest);
+	free(merger.terms);
+	done = done && find_components(overlay, &merger.reentries);
+	cg_array_free(&merger.reentries);
+	if (done)
+		mark_scope(overlay);
+	return done;
 }

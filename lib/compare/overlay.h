@@ -22,8 +22,10 @@ struct cg_term {
 	uint32_t flags;    /* the graph's, of both sides together */
 	uint32_t fallback; /* the term that makes the calls that this one lost, or CG_NONE */
 	cg_cost blame;
-	cg_cost offset; /* taken off the blame, for what the term replaces */
-	cg_cost passed; /* left for the callee to explain */
+	union {
+		cg_cost passed; /* left for the callee to explain, until libraries hand it back */
+		cg_cost offset; /* from then on: taken off the blame, for what the term replaces */
+	};
 };
 
 struct cg_overlay {
@@ -33,10 +35,14 @@ struct cg_overlay {
 	const bool *in_library; /* by function, or NULL */
 	cg_cost direction;      /* 1 unless the total fell, then -1 */
 
-	uint32_t vertex_count, term_count;
+	uint32_t vertex_count;
 	struct cg_vertex *vertices;
+	struct cg_buckets callees; /* of each vertex, on either side */
+
+	/* Only terms whose cost or calls changed can be to blame, so no others are kept. */
+	uint32_t term_count;
 	struct cg_term *terms;
-	uint32_t *first_term; /* by vertex; the first of its terms is its self cost */
+	uint32_t *first_term; /* by vertex */
 
 	/* Cycles, and single vertices. A caller's has a higher number than its callee's. */
 	struct cg_components components;

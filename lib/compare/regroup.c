@@ -16,6 +16,13 @@ static struct cg_term *terms_of(const struct cg_overlay *overlay, uint32_t verte
 	return overlay->terms + overlay->first_term[vertex];
 }
 
+static struct cg_term *calls_of(const struct cg_overlay *overlay, uint32_t vertex)
+{
+	struct cg_term *first = terms_of(overlay, vertex);
+
+	return first + (first < terms_of(overlay, vertex + 1) && first->callee == CG_NONE);
+}
+
 static bool in_library(const struct cg_overlay *overlay, uint32_t vertex)
 {
 	return overlay->in_library && overlay->in_library[overlay->vertices[vertex].function];
@@ -23,30 +30,26 @@ static bool in_library(const struct cg_overlay *overlay, uint32_t vertex)
 
 /* Libraries */
 
+/* What is known of a component. */
+enum { IS_USER = 1, HAS_USER_ABOVE = 2 };
+
 struct library {
-	bool is_user, has_user_above;
 	struct tally passed; /* to it, by its callers */
 	cg_cost blame;       /* of all its terms */
 };
 
-static void survey(const struct cg_overlay *overlay, struct library *libraries)
+static void find_users(const struct cg_overlay *overlay, uint8_t *kinds)
 {
-	const uint32_t *component_of = overlay->components.of;
+	const uint32_t *component_of = overlay->components.of, *first = overlay->callees.first;
 
 	for (uint32_t vertex = 0; vertex < overlay->vertex_count; vertex++)
-		libraries[component_of[vertex]].is_user |=
-			!in_library(overlay, vertex) && overlay->vertices[vertex].in_scope;
+		if (!in_library(overlay, vertex) && overlay->vertices[vertex].in_scope)
+			kinds[component_of[vertex]] = IS_USER;
 	for (uint32_t at = overlay->vertex_count; at-- > 0;) {
 		const uint32_t vertex = overlay->members.items[at];
-		const struct library *caller = &libraries[component_of[vertex]];
 
-		for (const struct cg_term *call = terms_of(overlay, vertex) + 1;
-		     call < terms_of(overlay, vertex + 1); call++) {
-			struct library *callee = &libraries[component_of[call->callee]];
-
-			callee->has_user_above |= caller->is_user || caller->has_user_above;
-			count_in(&callee->passed, call->passed);
-		}
+		for (uint32_t i = first[vertex]; kinds[component_of[vertex]] && i < first[vertex + 1]; i++)
+			kinds[component_of[overlay->callees.items[i]]] |= HAS_USER_ABOVE;
 	}
 }
 
@@ -61,36 +64,43 @@ static cg_cost taken_back(const struct library *library, cg_cost passed)
 		passed - scaled(explained, cg_magnitude(passed), of_sign(library->passed, passed)), passed);
 }
 
-static bool is_closed(const struct library *library)
-{
-	return !library->is_user && library->has_user_above;
-}
-
 /* Start-up code has no user's code above it, and keeps its blame. */
-static bool leave_libraries(struct cg_overlay *overlay)
+static void hand_back(struct cg_overlay *overlay, const uint8_t *kinds, struct library *libraries)
 {
-	struct library *libraries = cg_allocate(overlay->vertex_count, sizeof *libraries);
+	const uint32_t *component_of = overlay->components.of;
 
-	if (!libraries)
-		return false;
-	survey(overlay, libraries);
+	for (const struct cg_term *term = overlay->terms; term < overlay->terms + overlay->term_count;
+	     term++)
+		if (term->passed != 0 && kinds[component_of[term->callee]] == HAS_USER_ABOVE)
+			count_in(&libraries[component_of[term->callee]].passed, term->passed);
 	for (uint32_t at = 0; at < overlay->vertex_count; at++) {
 		const uint32_t vertex = overlay->members.items[at];
-		struct library *own = &libraries[overlay->components.of[vertex]];
 
 		for (struct cg_term *term = terms_of(overlay, vertex); term < terms_of(overlay, vertex + 1);
 		     term++) {
-			if (term->passed != 0 && is_closed(&libraries[overlay->components.of[term->callee]]))
-				term->blame +=
-					taken_back(&libraries[overlay->components.of[term->callee]], term->passed);
-			if (is_closed(own)) {
-				own->blame += term->blame;
+			if (term->passed != 0 && kinds[component_of[term->callee]] == HAS_USER_ABOVE)
+				term->blame += taken_back(&libraries[component_of[term->callee]], term->passed);
+			if (kinds[component_of[vertex]] == HAS_USER_ABOVE) {
+				libraries[component_of[vertex]].blame += term->blame;
 				term->blame = 0;
 			}
 		}
 	}
+}
+
+static bool leave_libraries(struct cg_overlay *overlay)
+{
+	uint8_t *kinds = cg_allocate(overlay->components.count, sizeof *kinds);
+	struct library *libraries = cg_allocate(overlay->components.count, sizeof *libraries);
+	const bool allocated = kinds && libraries;
+
+	if (allocated) {
+		find_users(overlay, kinds);
+		hand_back(overlay, kinds, libraries);
+	}
+	free(kinds);
 	free(libraries);
-	return true;
+	return allocated;
 }
 
 /* Fast paths: f tries g, and falls back on h. If f -> h gains the calls that g lost, g changed. */
@@ -100,7 +110,7 @@ static struct cg_term *greatest_loss(const struct cg_overlay *overlay, uint32_t 
 	struct cg_term *found = NULL;
 	cg_cost most = 0;
 
-	for (struct cg_term *call = terms_of(overlay, vertex) + 1; call < terms_of(overlay, vertex + 1);
+	for (struct cg_term *call = calls_of(overlay, vertex); call < terms_of(overlay, vertex + 1);
 	     call++) {
 		const cg_cost lost = -overlay->direction * cg_added_calls(overlay, call);
 
@@ -144,8 +154,9 @@ static void blame_fast_path(struct cg_overlay *overlay, struct cg_term *lost,
 static void find_fast_path(struct cg_overlay *overlay, uint32_t vertex,
                            struct cg_term *const *losses)
 {
-	struct cg_term *const calls = terms_of(overlay, vertex) + 1, *const end =
-																	 terms_of(overlay, vertex + 1);
+	const struct cg_buckets *callees = &overlay->callees;
+	struct cg_term *const calls = calls_of(overlay, vertex);
+	struct cg_term *const end = terms_of(overlay, vertex + 1);
 	struct cg_term *gained = calls, *lost = NULL;
 
 	for (struct cg_term *call = calls; call < end; call++)
@@ -156,10 +167,11 @@ static void find_fast_path(struct cg_overlay *overlay, uint32_t vertex,
 
 	const cg_cost added = cg_extra_calls(overlay, gained);
 	cg_cost nearest = added * overlay->direction / SAME_CALLS;
-	for (const struct cg_term *tried = calls; tried < end; tried++) {
-		struct cg_term *loss = losses[tried->callee];
+	for (uint32_t at = callees->first[vertex]; at < callees->first[vertex + 1]; at++) {
+		const uint32_t tried = callees->items[at];
+		struct cg_term *loss = losses[tried];
 
-		if (!loss || tried == gained || tried->callee == vertex || loss->fallback != CG_NONE ||
+		if (!loss || tried == gained->callee || tried == vertex || loss->fallback != CG_NONE ||
 		    cg_magnitude(cg_added_calls(overlay, loss) + added) >= nearest)
 			continue;
 		nearest = cg_magnitude(cg_added_calls(overlay, loss) + added);
