@@ -13,12 +13,12 @@ VIEWS=(cg-inspect 'cg-inspect --summary' cg-totals 'cg-totals --inclusive --fold
 JSON_VIEWS=('cg-inspect --json' 'cg-inspect --jsonl' 'cg-totals --json --inclusive' 'cg-calls --json'
 	'cg-annotate --json' 'cg-diff --json other')
 
-# Runs a command in $megabytes or 1 GB of address space, with a time limit. Sanitizers need more.
+# Runs a command in 1 GB of address space, with a time limit. Sanitizers need more of both.
 bounded() {
 	if [ -n "${SANITIZED:-}" ]; then
 		timeout 600 "$@"
 	else
-		(ulimit -v $((${megabytes:-1024} * 1024)) && exec timeout 60 "$@")
+		(ulimit -v 1048576 && exec timeout 60 "$@")
 	fi
 }
 
@@ -97,7 +97,6 @@ repeated() {
 		'inclusive 1000000 999999'
 	same "$(bounded cg-normalize --merge in | tail -n 1)" 'totals: 1000000'
 	{ cat in && printf 'fn=f1\n1 7\n'; } >slower
-	megabytes=1280 # a comparison also holds the lines of both sides
 	same "$(bounded cg-diff --json in slower | jq -r '.total.Ir.delta, .causes[0].caller.function' | xargs)" '7 f1'
 }
 
@@ -106,7 +105,6 @@ repeated() {
 	same "$(bounded cg-totals --inclusive --top 1 --json in | jq -c '.cycles[] | [.size, .inclusive.Ir]')" \
 		'["1000000","1000000"]'
 	has "$(bounded cg-calls --tree in)" f999
-	megabytes=1280
 	run -0 bounded cg-diff --limit 0 in in
 }
 

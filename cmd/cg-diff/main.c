@@ -1,6 +1,7 @@
 /* cg-diff: compares two profiles, names the causes of the change, and fails past a limit. */
 #include "cli/input.h"
 #include "each.h"
+#include "report/before.h"
 
 struct choices {
 	struct comparison_options shared;
@@ -49,9 +50,7 @@ static struct comparison_request request_of(struct cli *cli, struct pool *pool,
 		cli_fail(&error);
 	if (partial && !cli->reading.partial)
 		cli_note("--partial is ignored, since a limit must not pass on a damaged profile");
-	if (cli->patch && !(request.patch = patch_read(pool, cli->patch, &error)))
-		cli_fail(&error);
-	cli->stdin_taken = cli->patch && strcmp(cli->patch, "-") == 0;
+	request.patch = load_patch(cli, pool);
 	return request;
 }
 

@@ -33,6 +33,8 @@ static void list_details(struct aligner *aligner, struct cli *cli, size_t side, 
 		const bool counts = detail.kind <= CG_CALL && graph->node_of[detail.function] != CG_NONE;
 
 		files[i] = counts ? cli_shown_name(cli, CLI_FILE, detail.source_file) : CG_NONE;
+		if (counts && files[i] >= aligner->name_count)
+			aligner->name_count = files[i] + 1;
 		aligner->alignment.has_lines[side] |= detail.position[CG_LINE] != 0;
 	}
 }
@@ -72,7 +74,6 @@ struct alignment *alignment_new(struct pool *pool, struct cli *cli, const struct
 			pool_allocate(pool, aligner->graphs[side]->profile->detail_count, sizeof(uint32_t));
 		list_details(aligner, cli, side, aligner->next_detail[side]);
 	}
-	aligner->name_count = cg_name_count(aligner->names);
 	link_details(aligner, BEFORE);
 	link_details(aligner, AFTER);
 	pair_source_files(aligner, patch);

@@ -14,7 +14,7 @@ struct aligner {
 
 	const bool *only; /* by function: whose lines to align, while that is not everyone's */
 
-	uint32_t name_count;
+	uint32_t name_count;                  /* above the name of every file */
 	struct aligned_file **file_of[SIDES]; /* by name, after --rename-file */
 	uint32_t *first_detail[SIDES];        /* by name: a list of details, that ends in CG_NONE */
 	uint32_t *next_detail[SIDES];

@@ -35,33 +35,47 @@ static const cg_function *filtered_view(struct comparison *comparison, size_t in
 	return view;
 }
 
-static bool has_changed(const struct comparison *comparison, const struct change_row *row)
+static bool is_listed(const struct comparison *comparison, const struct cg_diff *diff, uint32_t row)
 {
-	return row->sides != (CG_BEFORE | CG_AFTER) ||
-	       memcmp(row->before, row->after, comparison->event_count * sizeof(cg_cost)) != 0;
+	const size_t events = diff->event_count;
+
+	return comparison->request.all || diff->sides[row] != (CG_BEFORE | CG_AFTER) ||
+	       memcmp(diff->before + row * events, diff->after + row * events,
+	              events * sizeof(cg_cost)) != 0;
+}
+
+static void add_row(struct comparison *comparison, const struct cg_diff *diff, uint32_t index)
+{
+	const size_t events = diff->event_count;
+	struct change_row *row = &comparison->rows[comparison->row_count++];
+
+	*row = (struct change_row){
+		diff->functions[index], diff->sides[index], false,
+		copy_of(comparison->pool, diff->before + index * events, events, sizeof(cg_cost)),
+		copy_of(comparison->pool, diff->after + index * events, events, sizeof(cg_cost))};
+	for (size_t event = 0; event < comparison->lead; event++)
+		if (row_change(row, event) != 0)
+			comparison->lead = event;
 }
 
 static void list_rows(struct comparison *comparison, const struct cg_diff *diff)
 {
-	const size_t events = comparison->event_count;
+	size_t count = 0;
 
-	comparison->rows = pool_allocate(comparison->pool, diff->row_count, sizeof(struct change_row));
+	for (uint32_t i = 0; i < diff->row_count; i++)
+		count += is_listed(comparison, diff, i);
+	comparison->rows = pool_allocate(comparison->pool, count, sizeof(struct change_row));
 	comparison->endings = path_endings_new(comparison->pool, comparison->names);
-	comparison->lead = events;
+	comparison->lead = diff->event_count;
 	for (uint32_t i = 0; i < diff->row_count; i++) {
-		const struct change_row row = {diff->functions[i], diff->sides[i], false,
-		                               diff->before + i * events, diff->after + i * events};
-		const cg_name file = cg_function_identity(comparison->names, row.function).file;
-
-		if (comparison->request.all || has_changed(comparison, &row))
-			comparison->rows[comparison->row_count++] = row;
-		for (size_t event = 0; event < comparison->lead; event++)
-			if (row_change(&row, event) != 0)
-				comparison->lead = event;
-		path_endings_add(comparison->endings, file);
+		if (is_listed(comparison, diff, i))
+			add_row(comparison, diff, i);
+		path_endings_add(comparison->endings,
+		                 cg_function_identity(comparison->names, diff->functions[i]).file);
 	}
 	comparison->lead =
-		(comparison->request.has_lead ? comparison->request.lead : comparison->lead) % events;
+		(comparison->request.has_lead ? comparison->request.lead : comparison->lead) %
+		diff->event_count;
 }
 
 static void list_objects(struct comparison *comparison, const struct cg_diff *diff)
@@ -90,11 +104,6 @@ static void list_objects(struct comparison *comparison, const struct cg_diff *di
 	}
 }
 
-static void release_diff(void *diff)
-{
-	cg_diff_free(diff);
-}
-
 static bool sum_sides(struct comparison *comparison, struct cg_error *error)
 {
 	const struct side *side = comparison->sides->side;
@@ -110,7 +119,6 @@ static bool sum_sides(struct comparison *comparison, struct cg_error *error)
 		cg_diff_new(side[BEFORE].profile, before, side[AFTER].profile, after, error);
 	if (!diff)
 		return false;
-	pool_own(pool, diff, release_diff);
 	comparison->event_count = diff->event_count;
 	comparison->events = side[AFTER].profile->events;
 	comparison->total[BEFORE] =
@@ -118,6 +126,7 @@ static bool sum_sides(struct comparison *comparison, struct cg_error *error)
 	comparison->total[AFTER] = copy_of(pool, diff->total_after, diff->event_count, sizeof(cg_cost));
 	list_rows(comparison, diff);
 	list_objects(comparison, diff);
+	cg_diff_free(diff);
 	return true;
 }
 
@@ -167,6 +176,7 @@ struct sides *comparison_load(struct pool *pool, const struct comparison_request
 	     .detail_by = ALIGN_BY,
 	     .lines_only = !request->by_line},
 		request->exact,
+		.compact = !request->root,
 	};
 
 	return sides_load(request->cli, pool, &wanted, error);

@@ -1,9 +1,13 @@
 #include "view/sides.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "view/baseline.h"
+
+/* A graph of fewer arcs is built in less time than a thread takes to start. */
+enum { ARCS_FOR_THREAD = 4000 };
 
 struct loader {
 	struct cli *cli;
@@ -122,11 +126,6 @@ static bool read_sides(const struct loader *loader, const struct sides_request *
 
 /* Pairing */
 
-static void release_graph(void *graph)
-{
-	cg_graph_free(graph);
-}
-
 static void pair_sides(const struct loader *loader, bool exact)
 {
 	struct side *side = loader->sides->side;
@@ -146,9 +145,53 @@ static void pair_sides(const struct loader *loader, bool exact)
 	if (!exact &&
 	    !cg_pair(side[BEFORE].profile, side[BEFORE].view, side[AFTER].profile, side[AFTER].view))
 		cli_fail_memory();
+}
+
+/* Graphs */
+
+struct building {
+	struct side *side;
+	bool compact;
+	struct pool *pool; /* its own, as it may run in a thread */
+};
+
+static void *build_graph(void *argument)
+{
+	const struct building *building = argument;
+	struct side *side = building->side;
+
+	side->graph = pool_graph(building->pool, side->profile, side->view);
+	if (building->compact && side->profile->detail_count == 0)
+		cg_profile_drop_arcs(side->profile);
+	return NULL;
+}
+
+static void release_pool(void *pool)
+{
+	pool_free(pool);
+}
+
+/* Stacks take turns, since they need far more memory to build than their graphs keep. */
+static void build_graphs(const struct loader *loader, bool compact)
+{
+	const struct cg_profile *profile = loader->sides->side[BEFORE].profile;
+	struct building buildings[SIDES];
+	pthread_t thread;
+
 	for (size_t i = 0; i < SIDES; i++)
-		side[i].graph =
-			pool_own(loader->pool, cg_graph_new(side[i].profile, side[i].view), release_graph);
+		buildings[i] = (struct building){&loader->sides->side[i], compact,
+		                                 pool_own(loader->pool, pool_new(), release_pool)};
+	/* With this name there, building only reads the names. */
+	cli_need_number(cg_name_add(profile->names, cg_text_of(CG_REPORT_OBJECT)));
+
+	const bool apart = loader->cli->reading.jobs != 1 && !profile->stacks &&
+	                   profile->arc_count >= ARCS_FOR_THREAD &&
+	                   pthread_create(&thread, NULL, build_graph, &buildings[BEFORE]) == 0;
+	if (!apart)
+		build_graph(&buildings[BEFORE]);
+	build_graph(&buildings[AFTER]);
+	if (apart)
+		pthread_join(thread, NULL);
 }
 
 struct sides *sides_load(struct cli *cli, struct pool *pool, const struct sides_request *request,
@@ -164,5 +207,6 @@ struct sides *sides_load(struct cli *cli, struct pool *pool, const struct sides_
 	cg_runs_compare(side[BEFORE].profile, side[BEFORE].run, side[AFTER].profile, side[AFTER].run,
 	                hear, &loader);
 	pair_sides(&loader, request->exact);
+	build_graphs(&loader, request->compact);
 	return loader.sides;
 }

@@ -19,6 +19,8 @@ struct sides_request {
 	/* For both sides. Arcs are always read, and AFTER is read with the events that BEFORE had. */
 	struct cg_profile_options options;
 	bool exact; /* do not pair, and fold only under --fold */
+	/* Only nodes, edges and lines will be read: no tree, and no arcs of a side without lines. */
+	bool compact;
 };
 
 struct sides {

@@ -24,6 +24,19 @@ void cg_profile_free(struct cg_profile *profile)
 	free(sums);
 }
 
+void cg_profile_drop_arcs(struct cg_profile *profile)
+{
+	static const struct cg_arc no_arcs[1];
+	static const cg_cost no_costs[1];
+	struct cg_sums *sums = (struct cg_sums *)profile;
+
+	cg_arcs_free(&sums->arcs);
+	sums->arcs.table = NULL;
+	profile->arc_count = 0;
+	profile->arcs = no_arcs;
+	profile->arc_calls = profile->arc_costs = no_costs;
+}
+
 static bool make_tables(struct cg_sums *sums)
 {
 	struct cg_profile *profile = &sums->profile;
