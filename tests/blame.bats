@@ -186,6 +186,23 @@ library() {
 		'["f","the rows are functions, since one side has no lines"]'
 }
 
+@test "a trifling edit is at most a guess, and gives way to the edit of a sibling cause" {
+	local library=fi=/usr/include/c++/12/string
+	lines a ob=app fl=m.cc fn=main '6 2' '7 900' '22 500' fi=idx.h '6 500'
+	lines b ob=app fl=m.cc fn=main '6 2' '7 900' '22 500' "$library" '90 > app|m.cc|copy 500 60000' \
+		fi=idx.h '6 500' "$library" '95 > app|m.cc|drop 500 40000' fl=m.cc fn=copy '40 60000' fn=drop '50 40000'
+	cg-normalize --baseline a >baseline
+	edit m.cc 6 6 'long n = 0;' 'long n{0};' >fix.patch
+	same "$(ask '[.causes[].sites[] | select(.edited) | .guess]' --patch fix.patch baseline b)" '[true]'
+	edit idx.h 6 6 'void add(const string &word)' 'void add(string word)' >>fix.patch
+	for before in baseline a; do
+		same "$(first_site --patch fix.patch $before b)" 'idx.h:6 edited'
+		run -0 cg-diff --annotations --patch fix.patch $before b
+		has "$output" 'file=idx.h,line=6,'
+		lacks "$output" 'file=m.cc,line=6,'
+	done
+}
+
 @test "a change to most functions is said to be spread" {
 	program() {
 		awk -v extra="$1" 'BEGIN { print "events: Ir\nfn=main"

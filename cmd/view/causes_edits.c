@@ -31,12 +31,25 @@ static cg_cost dearer_calls(const struct inquiry *inquiry, const struct clue *cl
 struct choice {
 	const struct clue *clue;
 	cg_cost weight;
+	bool takes_trifles; /* as a guess */
 };
 
 static void consider(struct choice *choice, const struct clue *clue, cg_cost weight)
 {
 	if (weight > choice->weight)
-		*choice = (struct choice){clue, weight};
+		*choice = (struct choice){clue, weight, choice->takes_trifles};
+}
+
+/*
+ * Without old lines, every edit seems out of step by all that it costs. One that costs next to
+ * nothing is no evidence, unless the lines after it cost enough to be the rise.
+ */
+static bool is_trifle(const struct inquiry *inquiry, const struct clue *clue,
+                      const struct cg_cause *change)
+{
+	return !inquiry->alignment->has_lines[BEFORE] && !clue->definition &&
+	       clue->own <= cg_magnitude(change->explains) / NOISE &&
+	       (change->explains < 0 || 2 * clue->onset < change->explains);
 }
 
 /* An edit that holds most of the cause's change comes before one that holds another cause's. */
@@ -50,7 +63,8 @@ static void choose_within(const struct inquiry *inquiry, const struct cg_cause *
 		const cg_cost dearer = dearer_calls(inquiry, clue, change->callee, change->explains);
 
 		consider(&holder, clue, dearer);
-		consider(choice, clue, clue->onset + dearer);
+		if (choice->takes_trifles || !is_trifle(inquiry, clue, change))
+			consider(choice, clue, clue->onset + dearer);
 	}
 	if (holder.clue)
 		*choice = holder;
@@ -283,13 +297,56 @@ static void guess_in_function(const struct inquiry *inquiry, struct cause *cause
 		               site_of_edit(inquiry, best->file->patched, best->edit, 0, SITE_GUESS));
 }
 
+/*
+ * Inlined library code does not say whose line it is. But one edit often brings several calls, such
+ * as those that make and free a copy, and another of them may have been placed.
+ */
+static const struct site *edit_of_sibling(struct cause *const *causes, size_t count)
+{
+	const struct cg_cause *first = causes[0]->change;
+	bool is_inlined = false;
+
+	for (size_t i = 0; i < causes[0]->site_count; i++)
+		is_inlined |= causes[0]->sites[i].kind == SITE_INLINES;
+	for (size_t i = 1; is_inlined && i < count && i < LEADING_CAUSES; i++) {
+		const struct cg_cause *change = causes[i]->change;
+		const cg_cost along = first->explains > 0 ? change->explains : -change->explains;
+
+		if (change->caller == first->caller && along > cg_magnitude(first->explains) / NOISE &&
+		    causes[i]->site_count > 0 && causes[i]->sites->edited)
+			return causes[i]->sites;
+	}
+	return NULL;
+}
+
+static void guess_edit(const struct inquiry *inquiry, struct cause *const *causes, size_t count)
+{
+	struct cause *cause = *causes;
+	const struct site *sibling = edit_of_sibling(causes, count);
+	const bool has_guess = cause->site_count > 0 && cause->sites->kind == SITE_GUESS;
+
+	if (sibling) {
+		struct site site = *sibling;
+
+		site.kind = SITE_GUESS;
+		site.has_figures = false;
+		cause->sites += has_guess;
+		cause->site_count -= has_guess;
+		put_site_first(inquiry->pool, cause, site);
+	} else if (!has_guess) {
+		guess_in_function(inquiry, cause);
+		guess_declaration(inquiry, cause);
+	}
+}
+
 /* Something must have caused the first cause, however far away. The others get their neighbours. */
 static bool blame_edit(const struct inquiry *inquiry, struct cause *cause, size_t rank)
 {
 	const struct cg_cause *change = cause->change;
 	const cg_cost noise = cg_magnitude(change->explains) / NOISE;
-	struct choice choice = {0}; /* most of a template's cost is on the library's lines */
+	struct choice choice = {.takes_trifles = rank == 0};
 
+	/* Most of a template's cost is on the library's lines, so any weight will do. */
 	choose_within(inquiry, change, template_under(inquiry, change), &choice);
 	if (!choice.clue) {
 		choice.weight = noise;
@@ -302,17 +359,18 @@ static bool blame_edit(const struct inquiry *inquiry, struct cause *cause, size_
 		                   : search_around(inquiry, change, 1, noise);
 	if (choice.clue)
 		show_clue(inquiry, cause, choice.clue);
-	return cause->site_count > 0 && cause->sites->edited;
+	if (choice.clue && is_trifle(inquiry, choice.clue, change) && cause->sites->kind != SITE_CHANGE)
+		cause->sites->kind = SITE_GUESS;
+	return cause->site_count > 0 && cause->sites->edited && cause->sites->kind != SITE_GUESS;
 }
 
 bool blame_edits(const struct inquiry *inquiry, struct cause *const *causes, size_t count)
 {
 	const bool explained = blame_edit(inquiry, *causes, 0);
-	if (!explained) {
-		guess_in_function(inquiry, *causes);
-		guess_declaration(inquiry, *causes);
-	}
+
 	for (size_t i = 1; i < count; i++)
 		blame_edit(inquiry, causes[i], i);
+	if (!explained)
+		guess_edit(inquiry, causes, count);
 	return explained;
 }
