@@ -135,7 +135,7 @@ whole() {
 	COMMAND='/two/new 2' whole 1 100 >b
 	COMMAND='/two/old 1' whole 1 100 >c
 	gives 0 a b --limit 0
-	has "$output" 'differ in command: old 1 before, new 2 after'
+	[[ $output == *'differ in command: old (arguments '????????') before, new (arguments '* ]]
 	same "$(ask .notes a c)" '[]'
 }
 

@@ -5,12 +5,13 @@
 #include <stdlib.h>
 
 #include "cli/files.h"
+#include "cli/spawn.h"
 #include "report/causes.h"
 #include "report/comparison_formats.h"
 #include "report/prose.h"
 #include "view/wording.h"
 
-enum { MARKDOWN_ROWS = 200, NAMES_IN_NOTE = 5, LOG_WIDTH = 200 };
+enum { MARKDOWN_ROWS = 200, NAMES_IN_NOTE = 5 };
 
 /* In the order of the report. */
 enum outcome { ERRED, FAILED, OTHER, OUTCOMES };
@@ -136,13 +137,6 @@ static void spool_markdown(struct suite_report *report, struct out *out, struct 
 	} else {
 		page_put(&page, "%s ERROR\n", title);
 		page_note(&page, "**Error**", message_of(pool, benchmark->error));
-		page_put(&page, "%s", benchmark->log ? "\n" : "");
-	}
-	for (struct cg_text rest = cg_text_of(benchmark->log ?: ""); rest.size > 0;) {
-		char *line = pool_own(pool, printable(cg_take_until(&rest, '\n')), free);
-
-		shorten_text(line, LOG_WIDTH);
-		page_put(&page, "    %s\n", line);
 	}
 	report->markdown_size = page.size - MARKDOWN_MOST_BYTES / 2;
 }
@@ -216,6 +210,9 @@ void suite_report_add(struct suite_report *report, const struct benchmark *bench
 	add_notes(report, benchmark, row.name);
 	if (benchmark->error)
 		cli_report(benchmark->error);
+	/* CI masks secrets in its log, but not in a comment. */
+	if (benchmark->log && report->style.format == REPORT_MARKDOWN)
+		cli_note("%s last wrote: %s", benchmark->name, in_one_line(pool, benchmark->log));
 	if (report->style.format == REPORT_JSON)
 		spool_json(&(struct json){spool, .follows = index > 0}, benchmark);
 	else if (report->style.format == REPORT_ANNOTATIONS && benchmark->comparison)

@@ -35,7 +35,7 @@ struct cg_run {
 	const uint32_t *process_of; /* by the index of a part that was added */
 
 	/* From cg_run_finish. A merged profile has the facts of the profiles that it sums. */
-	cg_name command;   /* the program's, without directories */
+	cg_name command;   /* the program's name, and a hash of its arguments */
 	cg_name selection; /* as from cg_selection_of */
 	uint32_t flaws;    /* a mask of CG_BIT(flaw) */
 	uint64_t parts;    /* those that were merged included */

@@ -48,8 +48,11 @@ struct cg_text cg_unit_of(struct cg_text header, struct cg_text *event);
 bool cg_uses_event(const struct cg_profile *profile, struct cg_text event);
 bool cg_check_units(const struct cg_gathered *all, const struct cg_profile *profile,
                     struct cg_error *error);
-/* The start of a command, with each word cut to its last component: the same in any checkout. */
-cg_name cg_placeless_command(struct cg_names *names, struct cg_text command);
+/*
+ * The program's name, and a hash of the arguments, which may hold secrets. Each word is cut to its
+ * last component, so it is the same in any checkout.
+ */
+cg_name cg_command_digest(struct cg_names *names, struct cg_text command);
 
 /* The desc: headers in which a merged profile keeps the facts: run_headers.c. */
 #define CG_FACTS_HEADER "Run:"

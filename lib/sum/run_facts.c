@@ -360,7 +360,7 @@ static bool name_run(struct cg_gathered *all, const struct cg_reader_options *re
 	if (!run->merged)
 		run->selection = cg_selection_of(all->names, reading);
 	if (run->command == 0 && first)
-		run->command = cg_placeless_command(all->names, cg_name_text(all->names, first->command));
+		run->command = cg_command_digest(all->names, cg_name_text(all->names, first->command));
 	return run->selection != CG_NONE && run->command != CG_NONE;
 }
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/hash.h"
 #include "sum/run.h"
 
 static const char *const flaw_words[CG_FLAWS] = {
@@ -50,18 +51,16 @@ void cg_add_facts(struct cg_run *run, struct cg_text text)
 	}
 }
 
-cg_name cg_placeless_command(struct cg_names *names, struct cg_text command)
+cg_name cg_command_digest(struct cg_names *names, struct cg_text command)
 {
-	struct cg_array kept = {0};
-	bool stored = true;
+	const struct cg_text program = cg_base_name(cg_take_word(&command));
+	const bool has_arguments = cg_text_trim(command).size > 0;
+	char text[CG_FACTS_SIZE];
+	uint32_t hash = 0;
 
 	for (struct cg_text word; (word = cg_take_word(&command)).size > 0;)
-		stored = stored && cg_array_append(&kept, cg_base_name(word)) &&
-		         cg_array_append(&kept, cg_text_of(" "));
-
-	kept.count = kept.count < CG_FACTS_SIZE ? kept.count : CG_FACTS_SIZE;
-
-	const cg_name name = stored ? cg_name_add(names, cg_text_trim(cg_array_text(&kept))) : CG_NONE;
-	cg_array_free(&kept);
-	return name;
+		hash = XXH32(cg_base_name(word).bytes, cg_base_name(word).size, hash);
+	snprintf(text, sizeof text, has_arguments ? "%.*s (arguments %08" PRIx32 ")" : "%.*s",
+	         QUOTED(program), hash);
+	return cg_name_add(names, cg_text_of(text));
 }
