@@ -81,6 +81,25 @@ recipe() {
 	has "$stderr" 'both builds write'
 }
 
+@test "the sides share no file that the revision has, however it is named" {
+	mkdir -p .venv/{bin,lib/python3/site-packages}
+	printf '%s\n' /data /.venv >>.gitignore
+	echo "$PWD" >.venv/lib/python3/site-packages/project.pth
+	ln -s "$(type -P true)" .venv/bin/python
+	ln -s "$PWD" ../link
+	touch data
+	echo "./bench print --input=$PWD/bench.c" >wrapper
+	commit
+	printf '%s\n' 'build = make bench' '[argument]' "run = ./bench print $PWD/bench.c" \
+		'[child]' 'run = sh wrapper' '[editable]' "run = $PWD/.venv/bin/python" \
+		'[ignored]' "run = ./bench print $PWD/data \$PWD/bench.c" \
+		'[input]' "run = ./bench print <${PWD%/*}/link/bench.c" \
+		'[variable]' 'run = ./bench print' 'env = LUA_PATH' >cg-gate.ini
+	LUA_PATH="/usr/?.lua;$PWD/?.lua" gate 2 --against main
+	same "$rows" 'argument:error child:error editable:error ignored:pass input:error variable:error'
+	same "$(grep -c 'both sides would' <<<"$stderr")" 5
+}
+
 @test "a suite in a subdirectory sees the change in a submodule" {
 	git init -q ../outer
 	cd ../outer
@@ -93,6 +112,14 @@ recipe() {
 	cd perf
 	run -1 cg-gate check --against HEAD
 	has "$output" 'bench.c:14 (edited'
+	run -1 cg-gate check --against HEAD --annotations
+	has "$output" '::error file=lib/bench.c,line=14,'
+	git -C ../lib checkout -q HEAD^
+	cg-gate record
+	commit
+	git -C ../lib checkout -q -
+	run -1 cg-gate check --annotations
+	has "$output" '::error file=lib/bench.c,line=14,'
 }
 
 @test "a shallow clone is told a fetch that brings the revision" {

@@ -107,7 +107,7 @@ mistake() {
 	git checkout -q .
 	sed -i 's/bench parse/bench print/' cg-gate.ini
 	gate 2 parse
-	has "$stderr" "the baseline is of './bench parse'"
+	has "$stderr" 'the baseline is of another command'
 	git checkout -q .
 	echo 'collect = print' >>cg-gate.ini
 	gate 2 print
@@ -148,6 +148,66 @@ mistake() {
 	parse_steps 110
 	gate 1 --suite sub/suite.ini
 	same "$rows" 'loose:pass rooted:fail usual:fail'
+}
+
+@test "a further limit leaves the defaults in force, and only one on the same event replaces them" {
+	printf '%s\n' 'build = make bench' 'run = ./bench parse' 'branch = yes' 'limit-each = 5%' \
+		'[max]' 'limit-each =' 'max = 900000000' '[each]' 'limit-each = 500%' \
+		'[event]' 'limit-each =' 'limit = Bc=50%' '[both]' 'limit-each =' 'event = Ir Bc' 'limit = Bc=50%' \
+		'[default]' 'limit = 50%' 'limit-each = Bc=50%' '[loose]' 'limit = Ir=50%' 'limit-each = 50%' >cg-gate.ini
+	cg-gate record
+	parse_steps 110
+	gate 1
+	same "$rows" 'both:fail default:fail each:fail event:fail loose:pass max:fail'
+}
+
+# cached FILE: a benchmark that works twice as hard unless the file exists, and then makes it.
+cached() {
+	printf '%s\n' "[ -e $1 ] || { ./bench parse; : >$1; }" './bench parse' >cached.sh
+	printf 'build = make bench\n[a]\nrun = sh cached.sh\n' >cg-gate.ini
+}
+
+@test "a run counts alike whether or not Python's cache was filled" {
+	mkdir __pycache__
+	cached __pycache__/a.pyc
+	echo 'limit = 0' >>cg-gate.ini
+	echo 'limit-fall = 0' >>cg-gate.ini
+	cg-gate record
+	gate 0
+	rm __pycache__/a.pyc
+	gate 0
+}
+
+@test "a run that makes the next one cheaper is refused, but one that only leaves output is not" {
+	cached cache
+	fails_with 'such as cache, and the next run differed' cg-gate record
+	[ ! -e baselines/a.cg ]
+	rm cache
+	printf '%s\n' 'repeat = 2' '[b]' 'run = ./bench print >output' '[once]' "run = sh -Cc ': >once'" >>cg-gate.ini
+	cg-gate record
+	gate 0 a b
+}
+
+@test "no argument and no value of a variable reaches a baseline or a comment" {
+	printf '%s\n' 'build = make bench' 'env = KEY' 'env = OTHER=secret0' '[a]' 'run = ./bench parse $KEY secret1' >cg-gate.ini
+	KEY=secret2 cg-gate record
+	lacks "$(<baselines/a.cg)" secret
+	KEY=secret3 run -0 --separate-stderr cg-gate check --markdown
+	has "$output" 'differ in command'
+	lacks "$output" secret
+	printf '%s\n' '[log]' "run = sh -c 'echo \$KEY >&2; exit 1'" '[crash]' \
+		"run = sh -c '(sh -c \"kill -SEGV \\\$\\\$\" \$KEY); true'" >>cg-gate.ini
+	commit
+	KEY=secret4 run -2 --separate-stderr cg-gate check --markdown --against HEAD log crash
+	has "$output" crashed
+	lacks "$output" secret
+	has "$stderr" 'last wrote: secret4'
+}
+
+@test "a baseline that no check could use is not recorded" {
+	printf 'build = make bench && strip bench\n[a]\nrun = ./bench parse\nroot = main\n' >cg-gate.ini
+	fails_with 'seems to be stripped' cg-gate record
+	[ ! -e baselines/a.cg ]
 }
 
 @test "the report says when a limit lies inside the spread" {

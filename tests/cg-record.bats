@@ -85,7 +85,7 @@ total_of() {
 }
 
 @test "the total owes nothing to the environment, rc files, the directory or the kind of output" {
-	local command=(sh -c 'echo one | ./dynamic copy') plain
+	local command=(sh -c 'echo one >in; exec ./dynamic copy <in') plain
 	plain=$(total_of "${command[@]}")
 	mkdir -p 'a/much longer/name'
 	cp dynamic 'a/much longer/name'
@@ -102,6 +102,7 @@ total_of() {
 	PATH=$PWD/bin:$PATH KEPT='a b' DROPPED=1 run -0 cg-record -o out.cg --env KEPT --env SET=x=y \
 		--env UNSET show
 	has "$output" $'\nKEPT=a b\nSET=x=y\n'
+	has "$output" PYTHONDONTWRITEBYTECODE=1
 	lacks "$output" DROPPED
 	lacks "$output" UNSET
 }
@@ -118,6 +119,20 @@ total_of() {
 @test "--collect counts only inside a function, and must count something" {
 	same "$(total_of --collect work ./family fork)" $((4 * WORK))
 	refuses "no function 'wrok' was called" --collect wrok ./family none
+}
+
+@test "--collect refuses a function whose work is in other threads" {
+	refuses 'other threads' --collect main ./family thread
+	refuses 'other threads' --collect main ./dynamic thread
+	works 3 --collect work ./family thread
+	works 2 --collect main ./dynamic none
+}
+
+@test "a program that Valgrind cannot run is named, even if a wrapper hides the failure" {
+	chmod u+s family
+	refuses 'setuid' ./dynamic spawn ./family none
+	refuses 'setuid' sh -c './family none'
+	refuses 'could not follow' env LD_TRACE_LOADED_OBJECTS=1 ./dynamic
 }
 
 @test "the user's own dumps and threads stay apart" {
@@ -154,13 +169,13 @@ total_of() {
 @test "a crash or a killed child leaves no file, even if a wrapper hides it" {
 	ulimit -c "$(ulimit -Hc)"
 	refuses 'killed by signal 11' ./family crash
-	refuses '(./family crash) crashed with signal 11' ./family spawn ./family crash
+	refuses '(./family) crashed with signal 11' ./family spawn ./family crash
 	refuses 'left no whole profile' ./family killed 9
 	lacks "$(ls)" core
 }
 
 @test "a timeout ends the run" {
-	refuses 'still running at the timeout of 0.2 seconds' --timeout 0.2 sleep 60
+	refuses 'still running at the timeout of 0.2 s' --timeout 0.2 sleep 60
 }
 
 @test "an interrupt ends every process, daemons too, and leaves nothing" {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "gate.h"
+#include "git.h"
 #include "print/json.h"
 #include "print/output.h"
 #include "print/table.h"
@@ -132,6 +133,23 @@ static void prepare_baselines(const struct gate *gate)
 	}
 }
 
+/* A profile that cannot be compared with itself, as when it lacks the root, would fail each check.
+ */
+static bool can_be_checked(const struct entry *entry, struct job *job)
+{
+	struct pool *pool = pool_new();
+	struct cli cli = entry->cli;
+	struct comparison_request request = entry->request;
+	struct cg_error *error = &job->failure.error;
+
+	request.cli = &cli;
+
+	const bool compared = cli_renew(&cli, pool, error) &&
+	                      comparison_new(pool, &request, job->profile, job->profile, error);
+	pool_free(pool);
+	return compared;
+}
+
 static void tell_failure(const struct job *job)
 {
 	struct cg_error error;
@@ -142,7 +160,7 @@ static void tell_failure(const struct job *job)
 
 int gate_record(struct gate *gate)
 {
-	struct checkout here = {.directory = gate->suite.directory};
+	struct checkout here = checkout_here(gate, git_find(gate->suite.directory).top);
 	struct job *jobs = jobs_new(gate->count);
 	cg_cost *totals = cli_allocate(gate->count, sizeof *totals);
 	int status = STATUS_OK;
@@ -155,6 +173,7 @@ int gate_record(struct gate *gate)
 	jobs_run(jobs, gate->count, gate->at_once, "running");
 	for (size_t i = 0; i < gate->count; i++) {
 		keep_profile(gate, i, AFTER, &jobs[i]);
+		jobs[i].succeeded = jobs[i].succeeded && can_be_checked(gate->chosen[i], &jobs[i]);
 		if (jobs[i].succeeded) {
 			totals[i] = write_baseline(gate, jobs[i].profile,
 			                           baseline_path(&gate->suite, gate->chosen[i]->name));

@@ -38,19 +38,18 @@ static bool check_baseline(const struct entry *entry, const char *path, struct c
 			"there is no baseline; run cg-gate record and commit it, or use --against");
 
 	const char *was = recording_of(path, error);
-	const char *is = recording_describe(&entry->recording);
+	const char *is = recording_digest(&entry->recording);
 	return was && (strcmp(was, is) == 0 ||
 	               cli_error(error, CG_ERROR_USAGE, path, 0,
-	                         "the baseline is of '%.400s', but the suite now has '%.400s'; run "
-	                         "cg-gate record",
-	                         was, is));
+	                         "the baseline is of another command, or of other options, than the "
+	                         "suite now has; run cg-gate record"));
 }
 
 /* A baseline stands in for BEFORE's job, as if that had run. */
 static void plan_with_baselines(struct checker *checker)
 {
 	const struct gate *gate = checker->gate;
-	struct checkout here = {.directory = gate->suite.directory};
+	struct checkout here = checkout_here(gate, checker->repository.top);
 	bool any = false;
 
 	for (size_t i = 0; i < gate->count; i++) {
@@ -88,6 +87,7 @@ static void plan_with_revision(struct checker *checker)
 	for (size_t side = 0; side < SIDES; side++) {
 		checkouts[side].tree = cli_format("%s/%c", gate->scratch, "ab"[side]);
 		checkouts[side].shown_tree = top;
+		checkouts[side].revision_tree = checkouts[BEFORE].tree;
 		checkouts[side].directory =
 			cli_format("%s/%s", checkouts[side].tree, checker->repository.prefix);
 		prepare_keep(gate, side);

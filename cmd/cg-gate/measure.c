@@ -1,33 +1,27 @@
 /* Turns the suite into jobs, and keeps their profiles. */
 #include <fcntl.h>
-#include <sys/stat.h>
-#include <time.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/paths.h"
 #include "gate.h"
 #include "print/output.h"
+#include "record/leftovers.h"
 #include "record/scratch.h"
 #include "record/supervise.h"
 
 static const char *const side_names[SIDES] = {"before", "after"};
 
+struct checkout checkout_here(const struct gate *gate, const char *top)
+{
+	const char *directory = gate->suite.directory;
+
+	return (struct checkout){.directory = directory,
+	                         .watched = realpath(top ? top : cli_format("%s.", directory), NULL)};
+}
+
 static const char *directory_of(const struct checkout *checkout)
 {
 	return *checkout->directory ? checkout->directory : ".";
-}
-
-static int64_t nanoseconds(struct timespec time)
-{
-	return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
-static int64_t now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_REALTIME, &time);
-	return nanoseconds(time);
 }
 
 void build_all(const struct gate *gate, struct checkout *checkouts, size_t count)
@@ -41,43 +35,17 @@ void build_all(const struct gate *gate, struct checkout *checkouts, size_t count
 		                       directory_of(&checkouts[i]), gate->suite.build,
 		                       .scratch = cli_format("%s/build-%zu", gate->scratch, i)};
 
-	const int64_t start = now();
+	const int64_t start = nanoseconds_now();
 	jobs_run(jobs, count, gate->at_once, "building");
 	for (size_t i = 0; i < count; i++) {
 		checkouts[i].build_start = start;
-		checkouts[i].build_end = now();
+		checkouts[i].build_end = nanoseconds_now();
 	}
 	for (size_t i = count; i-- > 0;)
 		if (!jobs[i].succeeded)
 			cli_fail_at(CG_ERROR_IO, NULL, 0, "the build of %s%s %s", jobs[i].label,
 			            checkouts[i].tree ? ", in a copy without ignored files," : "",
 			            explain_failure(&jobs[i].failure));
-}
-
-/*
- * The two sides must not share a program that is the project's own: one in the work tree, or one
- * that the builds put outside their copies. Tools in hidden directories, such as .venv, are not.
- */
-static bool accepts_program(const void *context, const char *path, struct cg_error *error)
-{
-	const struct checkout *checkout = context;
-	const char *in_work_tree = path_inside(path, checkout->shown_tree);
-	struct stat status;
-
-	if (path_inside(path, checkout->tree) || stat(path, &status) != 0)
-		return true;
-
-	const int64_t changed = nanoseconds(status.st_ctim);
-	if (changed > checkout->build_start && changed <= checkout->build_end)
-		return cli_error(error, CG_ERROR_USAGE, NULL, 0,
-		                 "both builds write %s, so both sides would run the same code; build it "
-		                 "inside the tree",
-		                 path);
-	return !in_work_tree || *in_work_tree == '.' ||
-	       cli_error(error, CG_ERROR_USAGE, NULL, 0,
-	                 "%s is in the work tree, so both sides would run the same code; name it by a "
-	                 "relative path",
-	                 path);
 }
 
 struct job job_of(const struct gate *gate, size_t benchmark, const struct checkout *checkout,
@@ -97,6 +65,9 @@ struct job job_of(const struct gate *gate, size_t benchmark, const struct checko
 	job.recording.tree = checkout->tree;
 	job.recording.shown_tree = checkout->shown_tree;
 	job.recording.accepts = checkout->tree ? accepts_program : NULL;
+	job.recording.accepts_text = accepts_text;
+	job.recording.watched = checkout->watched;
+	job.recording.unwatched = gate->scratch;
 	job.recording.context = checkout;
 	if (!make_parents(job.profile))
 		cli_fail_errno(job.profile);

@@ -6,15 +6,16 @@
 
 #include "cli/paths.h"
 
-/* So that a benchmark whose rise nothing limits is still a gate. */
+/* For each chosen event whose rise the suite does not limit. */
 #define USUAL_LIMIT "2%"
 
 enum {
-	SUITE = 1, /* it is for the whole suite, and no option */
-	FLAG = 2,  /* it takes yes or no */
-	MANY = 4,  /* it can be given again */
-	WORDS = 8, /* each word is a value */
-	ADDS = 16  /* a benchmark's values join the defaults, rather than replace them */
+	SUITE = 1,  /* it is for the whole suite, and no option */
+	FLAG = 2,   /* it takes yes or no */
+	MANY = 4,   /* it can be given again */
+	WORDS = 8,  /* each word is a value */
+	ADDS = 16,  /* a benchmark's values join the defaults, rather than replace them */
+	LIMITS = 32 /* they replace only the defaults for the same events */
 };
 
 static const struct key {
@@ -34,10 +35,10 @@ static const struct key {
 	{"timeout"},
 	{"repeat"},
 	{"valgrind-option", MANY | ADDS},
-	{"limit", MANY | WORDS},
-	{"limit-each", MANY | WORDS},
-	{"limit-fall", MANY | WORDS},
-	{"max", MANY | WORDS},
+	{"limit", MANY | WORDS | LIMITS},
+	{"limit-each", MANY | WORDS | LIMITS},
+	{"limit-fall", MANY | WORDS | LIMITS},
+	{"max", MANY | WORDS | LIMITS},
 	{"floor"},
 	{"root"},
 	{"exact", FLAG},
@@ -124,9 +125,6 @@ static void parse_options(struct entry *entry, struct cli_list words)
 	cli_append(&words, NULL);
 	cli_parse_words(&entry->cli, &tool, count, (void *)words.items);
 	recording_settle(&entry->recording);
-	if (!given.limits[LIMIT_RISE].count && !given.limits[LIMIT_EACH].count &&
-	    !given.limits[LIMIT_MAX].count)
-		cli_append(&given.limits[LIMIT_RISE], USUAL_LIMIT);
 	if (!comparison_settle(&entry->request, &entry->cli, pool_new(), &given, &error))
 		cli_fail_usage("%s", error.message);
 }
@@ -180,6 +178,78 @@ static void check_events(const struct entry *entry)
 	cg_reader_free(reader);
 }
 
+/* Limits */
+
+static struct cli_list words_of(const struct section *section, const char *key)
+{
+	struct cli_list words = {0};
+
+	for (size_t i = 0; i < section->count; i++) {
+		struct cg_text rest = cg_text_of(section->settings[i].value);
+
+		for (struct cg_text word;
+		     strcmp(section->settings[i].key, key) == 0 && (word = cg_take_word(&rest)).size > 0;)
+			cli_append(&words, cli_format("%.*s", (int)word.size, word.bytes));
+	}
+	return words;
+}
+
+/* The events that a limit holds for: the one that it names, or else those that are chosen. */
+static const char *events_of(const char *limit, const char *chosen)
+{
+	const char *equals = strrchr(limit, '=');
+
+	return equals ? cli_format("%.*s", (int)(equals - limit), limit) : chosen;
+}
+
+static bool limits_event(struct cli_list limits, struct cg_text event, const char *chosen)
+{
+	for (size_t i = 0; i < limits.count; i++)
+		if (cg_lists_event(events_of(limits.items[i], chosen), cg_event_label(event)))
+			return true;
+	return false;
+}
+
+/* A limit on one event must not lift the default of another. */
+static struct cli_list with_defaults(struct cli_list own, struct cli_list defaults,
+                                     const char *chosen)
+{
+	const size_t count = own.count;
+
+	for (size_t i = 0; count > 0 && i < defaults.count; i++) {
+		const char *limit = defaults.items[i], *equals = strrchr(limit, '=');
+
+		for (struct cg_text rest = cg_text_of(events_of(limit, chosen)); rest.size > 0;) {
+			const struct cg_text event = cg_take_event(&rest);
+
+			if (!limits_event((struct cli_list){own.items, count}, event, chosen))
+				cli_append(&own, cli_format("%.*s=%s", (int)event.size, event.bytes,
+				                            equals ? equals + 1 : limit));
+		}
+	}
+	return count > 0 ? own : defaults;
+}
+
+static void add_limits(struct cli_list *words, const char *key, const struct section *defaults,
+                       const struct section *section)
+{
+	const struct cli_list events =
+		words_of(find_setting(section, "event") ? section : defaults, "event");
+	const char *chosen = events.count > 0 ? events.items[0] : "Ir", *usual = USUAL_LIMIT;
+	struct cli_list limits = words_of(section, key);
+
+	for (size_t i = 1; i < events.count; i++)
+		chosen = cli_format("%s,%s", chosen, events.items[i]);
+	if (!find_setting(section, key) || value_of(section, key))
+		limits = with_defaults(limits, words_of(defaults, key), chosen);
+	if (strcmp(key, "limit") == 0)
+		limits = with_defaults(limits, (struct cli_list){&usual, 1}, chosen);
+	for (size_t i = 0; i < limits.count; i++)
+		cli_append(words, cli_format("--%s=%s", key, limits.items[i]));
+}
+
+/* Benchmarks */
+
 static void fill_entry(struct entry *entry, const struct section *defaults,
                        const struct section *section)
 {
@@ -187,12 +257,17 @@ static void fill_entry(struct entry *entry, const struct section *defaults,
 
 	for (size_t i = 0; i < defaults->count; i++) {
 		const struct setting *setting = &defaults->settings[i];
+		const uint32_t traits = traits_of(setting->key);
 
-		if (traits_of(setting->key) & ADDS || !find_setting(section, setting->key))
+		if (!(traits & LIMITS) && (traits & ADDS || !find_setting(section, setting->key)))
 			add_options(&words, setting);
 	}
 	for (size_t i = 0; i < section->count; i++)
-		add_options(&words, &section->settings[i]);
+		if (!(traits_of(section->settings[i].key) & LIMITS))
+			add_options(&words, &section->settings[i]);
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		if (keys[i].traits & LIMITS)
+			add_limits(&words, keys[i].name, defaults, section);
 	entry->name = section->name;
 	parse_options(entry, words);
 	if (!entry->recording.shell_line)

@@ -19,10 +19,26 @@
 static bool refuse(const struct process *process, const char *what, struct cg_error *error)
 {
 	return cli_error(error, CG_ERROR_TRUNCATED, NULL, 0, "process %" PRIu64 " (%.100s) %s",
-	                 process->pid, process->command, what);
+	                 process->pid, process->program, what);
 }
 
 /* Reading */
+
+/* The log puts a backslash before each blank inside a word. */
+static void set_command(struct process *process, struct cg_text logged)
+{
+	char *command = cli_allocate(logged.size + 1, 1), *end = command;
+
+	process->program = NULL;
+	for (size_t i = 0; i < logged.size; i++) {
+		if (logged.bytes[i] == ' ' && !process->program)
+			process->program = cli_format("%s", command);
+		i += logged.bytes[i] == '\\' && i + 1 < logged.size;
+		*end++ = logged.bytes[i];
+	}
+	process->command = command;
+	process->program = process->program ? process->program : command;
+}
 
 /* Valgrind starts a log as soon as a process exists. This takes the command from it. */
 static bool read_log(struct process *process, struct cg_error *error)
@@ -30,6 +46,7 @@ static bool read_log(struct process *process, struct cg_error *error)
 	FILE *log = fopen(cli_format("%s.log", process->path), "re");
 	char *line = NULL;
 	size_t room = 0;
+	const char *privileged = NULL;
 	long crash = 0;
 
 	while (log && getline(&line, &room, log) > 0) {
@@ -38,13 +55,20 @@ static bool read_log(struct process *process, struct cg_error *error)
 		cg_take_until(&rest, ' ');
 		cg_take_suffix(&rest, "\n");
 		if (cg_take_prefix(&rest, "Command: "))
-			process->command = cli_format("%.*s", (int)rest.size, rest.bytes);
+			set_command(process, rest);
+		else if (cg_take_prefix(&rest, "Warning: Can't execute setuid/setgid/setcap executable: "))
+			privileged = cli_format("%.*s", (int)rest.size, rest.bytes);
 		else if (cg_take_prefix(&rest, "Process terminating with default action of signal "))
 			crash = strtol(rest.bytes, NULL, 10);
 	}
 	free(line);
 	if (log)
 		(void)fclose(log);
+	if (privileged)
+		return cli_error(error, CG_ERROR_UNSUPPORTED, NULL, 0,
+		                 "Valgrind cannot run %s, which is setuid or setgid or has capabilities; "
+		                 "run a plain copy of it, or run it outside the command",
+		                 privileged);
 	/* Other signals, such as those of a closed pipe or a stopped server, are ordinary endings. */
 	if (crash != SIGSEGV && crash != SIGBUS && crash != SIGILL && crash != SIGFPE &&
 	    crash != SIGABRT)
@@ -95,6 +119,31 @@ static void add_dump(struct dumps *dumps, struct process *process, const struct 
 		cg_add_costs(dumps->total, part->total, part->event_count);
 }
 
+static void note_threads(struct dumps *dumps, const struct cg_record *record)
+{
+	static const char *const waits[] = {"pthread_join", "pthread_cond_wait",
+	                                    "pthread_cond_timedwait", "pthread_cond_clockwait",
+	                                    "pthread_barrier_wait"};
+	struct cg_text name = cg_function_name(dumps->names, record->function);
+
+	if (record->values[0] == 0)
+		return;
+	while (cg_take_prefix(&name, "_"))
+		continue;
+	dumps->runs_in_thread |= cg_text_starts(name, "start_thread");
+	if (record->kind != CG_SELF)
+		return;
+	dumps->starts_thread |= cg_text_starts(name, "pthread_create");
+	for (size_t i = 0; i < COUNT_OF(waits); i++)
+		dumps->awaits_thread |= cg_text_starts(name, waits[i]);
+}
+
+/* Threads that all run the function may wait for one another. */
+bool dumps_miss_threads(const struct dumps *dumps)
+{
+	return dumps->starts_thread || (dumps->awaits_thread && !dumps->runs_in_thread);
+}
+
 static bool read_dumps(struct dumps *dumps, struct process *process, struct cg_error *error)
 {
 	struct stat status;
@@ -105,10 +154,12 @@ static bool read_dumps(struct dumps *dumps, struct process *process, struct cg_e
 		return true;
 
 	struct cg_reader *reader = dumps_open(dumps, process);
-	cg_reader_want(reader, CG_BIT(CG_SELF), true);
+	cg_reader_want(reader, CG_BIT(CG_SELF) | (dumps->is_selective ? CG_BIT(CG_CALL) : 0), true);
 	while ((item = cg_reader_next(reader, &cause)) > CG_END)
 		if (item == CG_PART_END)
 			add_dump(dumps, process, cg_reader_part(reader));
+		else if (item == CG_RECORD && dumps->is_selective)
+			note_threads(dumps, cg_reader_record(reader));
 	cg_reader_free(reader);
 	return item == CG_END ||
 	       refuse(process, cli_format("left a damaged profile: %s", cause.message), error);
@@ -117,7 +168,7 @@ static bool read_dumps(struct dumps *dumps, struct process *process, struct cg_e
 static bool add_process(struct dumps *dumps, const char *folder, uint64_t pid, bool forked,
                         struct cg_error *error)
 {
-	struct process process = {cli_format("%s/%" PRIu64, folder, pid), "?", pid, forked};
+	struct process process = {cli_format("%s/%" PRIu64, folder, pid), "?", "?", pid, forked};
 
 	if (!read_log(&process, error) || !read_dumps(dumps, &process, error))
 		return false;
@@ -178,6 +229,11 @@ static bool check_ending(const struct process *process, bool execs, struct cg_er
 		return true;
 	if (execs)
 		return refuse(process, "lost its counts: it started another program " UNSEEN_CALL, error);
+	if (last && is_before_call(last) && strstr(last->trigger, "exec"))
+		return refuse(process,
+		              "started a program that Valgrind could not follow, as when ldd sets "
+		              "LD_TRACE_LOADED_OBJECTS; run that step outside the command",
+		              error);
 	return refuse(process,
 	              "left no whole profile, as when it gets SIGKILL or Valgrind cannot run it; a "
 	              "process must exit, or be ended by another signal, to be counted",
@@ -237,12 +293,12 @@ static bool add_family(struct dumps *dumps, const char *folder, struct cg_error 
 	return added && check_forks(dumps->processes + start, dumps->process_count - start, error);
 }
 
-bool dumps_survey(struct dumps *dumps, const char *run, struct cg_error *error)
+bool dumps_survey(struct dumps *dumps, const char *run, bool is_selective, struct cg_error *error)
 {
 	struct dirent **folders = NULL;
 	const int count = scandir(run, &folders, starts_with_digit, alphasort);
 
-	*dumps = (struct dumps){.names = cli_need(cg_names_new())};
+	*dumps = (struct dumps){.names = cli_need(cg_names_new()), .is_selective = is_selective};
 	if (count <= 0)
 		return cli_error(error, CG_ERROR_IO, NULL, 0, "the command did not start");
 	for (int i = 0; i < count; i++)

@@ -13,6 +13,7 @@ struct dump {
 /* A process, from its fork or exec until its exit or next exec. */
 struct process {
 	const char *path, *command;
+	const char *program; /* for messages, since arguments may hold secrets */
 	uint64_t pid;
 	bool forked;
 	struct dump *dumps;
@@ -26,10 +27,14 @@ struct dumps {
 	size_t event_count;
 	cg_name events[CG_MAX_EVENTS];
 	cg_cost total[CG_MAX_EVENTS];
+	/* If only one function is collected: what the counted code does about threads. */
+	bool is_selective, starts_thread, awaits_thread, runs_in_thread;
 };
 
 /* Fails unless the dumps hold the work of every process exactly once. */
-bool dumps_survey(struct dumps *dumps, const char *run, struct cg_error *error);
+bool dumps_survey(struct dumps *dumps, const char *run, bool is_selective, struct cg_error *error);
+/* Callgrind switches counting on for one thread, and not for those that do its work. */
+bool dumps_miss_threads(const struct dumps *dumps);
 /* Whether the dump was made only because of a fork, an exec or a new thread. */
 bool dump_is_incidental(const struct dump *dump);
 struct cg_reader *dumps_open(const struct dumps *dumps, const struct process *process);

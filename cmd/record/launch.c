@@ -207,6 +207,9 @@ static void fix_environment(const struct recording *recording)
 	struct cli_list variables = {0};
 
 	append_all(&variables, fixed, COUNT_OF(fixed));
+	/* Python's cache makes the next run cheaper. Only a watched run is then made again. */
+	if (!recording->watched)
+		cli_append(&variables, "PYTHONDONTWRITEBYTECODE=1");
 	cli_append(&variables, cli_format("PWD=%s", padded_directory()));
 	for (size_t i = 0; i < recording->env.count; i++) {
 		const char *given = recording->env.items[i];

@@ -1,7 +1,9 @@
 /* The options of a recording. */
+#define XXH_INLINE_ALL
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "record/record.h"
 
@@ -76,8 +78,8 @@ static char *with_each(char *text, const char *option, struct cli_list values)
 	return text;
 }
 
-/* A variable that is passed on appears by its name alone, since its value may be a secret. */
-const char *recording_describe(const struct recording *recording)
+/* A variable that is passed on counts by its name alone. */
+const char *recording_digest(const struct recording *recording)
 {
 	char *text = cli_format("%s%s", recording->cache ? "--cache " : "",
 	                        recording->branch ? "--branch " : "");
@@ -88,5 +90,6 @@ const char *recording_describe(const struct recording *recording)
 		text = cli_format("%s--status %d ", text, recording->status);
 	text = with_each(text, "--env ", recording->env);
 	text = with_each(text, "--valgrind-option ", recording->valgrind_options);
-	return cli_format("%s%s", text, recording->shell_line);
+	text = cli_format("%s%s", text, recording->shell_line);
+	return cli_format("%08x", (unsigned)XXH32(text, strlen(text), 0));
 }

@@ -6,14 +6,19 @@
 #include <inttypes.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/spawn.h"
 #include "print/output.h"
 #include "record/dumps.h"
+#include "record/leftovers.h"
 #include "record/scratch.h"
 #include "record/supervise.h"
+
+/* A run may differ from the next by one part in this many: half of the usual limit. */
+enum { STEADY = 100 };
 
 struct runs {
 	struct dumps cheapest;
@@ -48,6 +53,11 @@ static struct streams open_streams(const struct recording *recording, const char
 
 static bool check_counted(const struct dumps *dumps, const char *collect, struct cg_error *error)
 {
+	if (collect && dumps_miss_threads(dumps))
+		return cli_error(error, CG_ERROR_UNSUPPORTED, NULL, 0,
+		                 "'%s' starts or awaits other threads, whose work would not be counted; "
+		                 "in place of collect use root, or collect the function that they run",
+		                 collect);
 	if (dumps->total[0] > 0)
 		return true;
 	if (!collect)
@@ -70,6 +80,22 @@ static bool check_program(const struct recording *recording, struct cg_text name
 	return accepted;
 }
 
+static bool check_texts(const struct dumps *dumps, const struct recording *recording,
+                        struct cg_error *error)
+{
+	bool accepted = recording->accepts_text(recording->context, recording->shell_line, error);
+
+	for (size_t i = 0; accepted && i < recording->env.count; i++) {
+		const char *given = recording->env.items[i];
+		const char *value = strchr(given, '=') ? given : getenv(given);
+
+		accepted = !value || recording->accepts_text(recording->context, value, error);
+	}
+	for (size_t i = 0; accepted && i < dumps->process_count; i++)
+		accepted = recording->accepts_text(recording->context, dumps->processes[i].command, error);
+	return accepted;
+}
+
 /* A script is no object, so the commands count as well. */
 static bool check_programs(const struct dumps *dumps, const struct recording *recording,
                            struct cg_error *error)
@@ -78,11 +104,8 @@ static bool check_programs(const struct dumps *dumps, const struct recording *re
 		return true;
 
 	bool *seen = cli_allocate(cg_name_count(dumps->names), sizeof *seen), accepted = true;
-	for (size_t i = 0; accepted && i < dumps->process_count; i++) {
-		struct cg_text command = cg_text_of(dumps->processes[i].command);
-
-		accepted = check_program(recording, cg_take_word(&command), error);
-	}
+	for (size_t i = 0; accepted && i < dumps->process_count; i++)
+		accepted = check_program(recording, cg_text_of(dumps->processes[i].program), error);
 	for (cg_function i = 0; accepted && i < cg_function_count(dumps->names); i++) {
 		const cg_name object = cg_function_identity(dumps->names, i).object;
 
@@ -91,7 +114,7 @@ static bool check_programs(const struct dumps *dumps, const struct recording *re
 		seen[object] = true;
 	}
 	free(seen);
-	return accepted;
+	return accepted && check_texts(dumps, recording, error);
 }
 
 static void keep_cheapest(struct runs *runs, const struct dumps *dumps, const char *directory)
@@ -117,25 +140,64 @@ static void keep_cheapest(struct runs *runs, const struct dumps *dumps, const ch
 	runs->cheapest_directory = directory;
 }
 
+static bool run_once(struct runs *runs, const struct recording *recording, const char *directory,
+                     struct streams streams, struct cg_error *error)
+{
+	struct dumps dumps;
+	struct cg_error flaw;
+
+	if (ftruncate(streams.errors, 0) != 0)
+		cli_fail_errno(directory);
+
+	const bool ended_well = supervise(recording, directory, streams, error);
+	const bool whole = dumps_survey(&dumps, directory, recording->collect != NULL, &flaw);
+	/* What Valgrind cannot do explains a wrong status. Other flaws only follow from one. */
+	if (!whole && (ended_well || flaw.kind == CG_ERROR_UNSUPPORTED))
+		*error = flaw;
+	if (!ended_well || !whole || !check_programs(&dumps, recording, error) ||
+	    !check_counted(&dumps, recording->collect, error))
+		return false;
+	keep_cheapest(runs, &dumps, directory);
+	return true;
+}
+
+/*
+ * A run that fills a cache costs more than the next. Python's cache saves only compiling, so the
+ * cheaper run stands. Any other may hold the very work that was to be measured.
+ */
+static bool check_steady(struct runs *runs, const struct recording *recording, const char *scratch,
+                         struct streams streams, int64_t start, struct cg_error *error)
+{
+	struct leftovers found = {start, recording->unwatched};
+	char least[CG_NUMBER_SIZE], most[CG_NUMBER_SIZE];
+
+	find_leftovers(&found, recording->watched);
+	/* A command that cannot run twice passes nothing by accident. */
+	if (!found.file || !run_once(runs, recording, cli_format("%s/1", scratch), streams, error) ||
+	    found.has_bytecode || runs->most[0] - runs->least[0] <= runs->least[0] / STEADY)
+		return true;
+	cg_format_cost(least, runs->least[0]);
+	cg_format_cost(most, runs->most[0]);
+	return cli_error(error, CG_ERROR_USAGE, NULL, 0,
+	                 "a run left new files, such as %s, and the next run differed (%s and %s "
+	                 "instructions); have the command remove them first, or set repeat = 2 to "
+	                 "count the cheaper run",
+	                 found.file + strlen(recording->watched) + 1, most, least);
+}
+
 static bool run_all(struct runs *runs, const struct recording *recording, const char *scratch,
                     struct streams streams, struct cg_error *error)
 {
 	const off_t input_start = lseek(streams.input, 0, SEEK_CUR);
+	const int64_t start = nanoseconds_now();
 
 	for (uint64_t i = 0; i < recording->repeat; i++) {
-		const char *directory = cli_format("%s/%" PRIu64, scratch, i);
-		struct dumps dumps;
-
 		lseek(streams.input, input_start, SEEK_SET);
-		if (ftruncate(streams.errors, 0) != 0)
-			cli_fail_errno(scratch);
-		if (!supervise(recording, directory, streams, error) ||
-		    !dumps_survey(&dumps, directory, error) || !check_programs(&dumps, recording, error) ||
-		    !check_counted(&dumps, recording->collect, error))
+		if (!run_once(runs, recording, cli_format("%s/%" PRIu64, scratch, i), streams, error))
 			return false;
-		keep_cheapest(runs, &dumps, directory);
 	}
-	return true;
+	return !recording->watched || recording->repeat > 1 ||
+	       check_steady(runs, recording, scratch, streams, start, error);
 }
 
 static const char *describe_spread(const struct runs *runs, uint64_t count)
@@ -161,7 +223,7 @@ static void write_profile(const struct runs *runs, const struct recording *recor
 	struct cli_list descriptions = {0};
 
 	if (recording->shell_line)
-		cli_append(&descriptions, cli_format(RECORDING_HEADER "%s", recording_describe(recording)));
+		cli_append(&descriptions, cli_format(RECORDING_HEADER "%s", recording_digest(recording)));
 	if (recording->repeat > 1)
 		cli_append(&descriptions, describe_spread(runs, recording->repeat));
 	dumps_join(&runs->cheapest, recording, descriptions, output->writer);

@@ -21,7 +21,11 @@ struct recording {
 	const char *tree, *shown_tree;
 	/* Optional: can refuse a run for a program or library that it used, given by its real path. */
 	bool (*accepts)(const void *context, const char *path, struct cg_error *error);
+	/* With it: the same for the paths in a command line or a variable. */
+	bool (*accepts_text)(const void *context, const char *text, struct cg_error *error);
 	const void *context;
+	/* Optional: a run that leaves new files in the first, outside the second, is run again. */
+	const char *watched, *unwatched;
 };
 
 /* Options: options.c */
@@ -32,8 +36,8 @@ enum { RECORDING_OPTIONS = 9 };
 void recording_options(struct recording *recording, struct cli_option options[RECORDING_OPTIONS]);
 /* Checks the options, and exits on a mistake. */
 void recording_settle(struct recording *recording);
-/* The command and the options that decide what is counted, as the profile's header gives them. */
-const char *recording_describe(const struct recording *recording);
+/* A hash of the command and the options that decide what is counted, which may hold secrets. */
+const char *recording_digest(const struct recording *recording);
 
 #define RECORDING_HEADER "Recording: "
 /* Such as "Spread: runs=3 Ir=1000..1040 Dr=200..203": the least and most of each total. */

@@ -182,7 +182,7 @@ bool supervise(const struct recording *recording, const char *run, struct stream
 	const bool in_time = await_all(&self, recording);
 	finish(&self);
 	if (!in_time)
-		return cli_error(error, CG_ERROR_RESOURCE, NULL, 0, "%s at the timeout of %s seconds",
+		return cli_error(error, CG_ERROR_RESOURCE, NULL, 0, "%s at the timeout of %s s",
 		                 self.command ? "the command was still running"
 		                              : "the command had ended, but not all that it started,",
 		                 recording->timeout_text);

@@ -1,6 +1,24 @@
 /* --root: one function's inclusive cost stands for the total. */
+#include <string.h>
+
 #include "cli/files.h"
 #include "view/comparison_steps.h"
+
+/* Every program has a few functions with addresses for names, but it also has a main. */
+static bool is_stripped(const struct cg_graph *graph)
+{
+	bool has_address = false;
+
+	for (uint32_t node = 0; node < graph->node_count; node++) {
+		const struct cg_text name =
+			cg_function_name(graph->profile->names, graph->nodes[node].function);
+
+		if (cg_text_is(name, "main"))
+			return false;
+		has_address |= cg_text_starts(name, "0x");
+	}
+	return has_address;
+}
 
 static uint32_t choose_root(const struct comparison *comparison, const struct side *side,
                             struct cg_error *error)
@@ -8,6 +26,9 @@ static uint32_t choose_root(const struct comparison *comparison, const struct si
 	const uint32_t node = cli_choose_node(comparison->request.cli, side->graph, "--root",
 	                                      comparison->request.root, error);
 
+	if (node == CG_NONE && is_stripped(side->graph))
+		strlcat(error->message, "; the program seems to be stripped, so keep its symbols",
+		        sizeof error->message);
 	if (node == CG_NONE)
 		error->file = side->label;
 	return node;
