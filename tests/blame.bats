@@ -188,9 +188,9 @@ library() {
 
 @test "a trifling edit is at most a guess, and gives way to the edit of a sibling cause" {
 	local library=fi=/usr/include/c++/12/string
-	lines a ob=app fl=m.cc fn=main '6 2' '7 900' '22 500' fi=idx.h '6 500'
-	lines b ob=app fl=m.cc fn=main '6 2' '7 900' '22 500' "$library" '90 > app|m.cc|copy 500 60000' \
-		fi=idx.h '6 500' "$library" '95 > app|m.cc|drop 500 40000' fl=m.cc fn=copy '40 60000' fn=drop '50 40000'
+	lines a ob=app fl=m.cc fn=main '6 2' '7 900' '22 500' "$library" '90 1' fi=idx.h '6 500' "$library" '95 1'
+	lines b ob=app fl=m.cc fn=main '6 2' '7 900' '22 500' "$library" '90 1' '90 > app|m.cc|copy 500 60000' \
+		fi=idx.h '6 500' "$library" '95 1' '95 > app|m.cc|drop 500 40000' fl=m.cc fn=copy '40 60000' fn=drop '50 40000'
 	cg-normalize --baseline a >baseline
 	edit m.cc 6 6 'long n = 0;' 'long n{0};' >fix.patch
 	same "$(ask '[.causes[].sites[] | select(.edited) | .guess]' --patch fix.patch baseline b)" '[true]'
