@@ -9,9 +9,11 @@ static void free_screen(struct screen *screen)
 	pool_free(screen->pool);
 }
 
-static enum depth depth_for(const struct setting *setting)
+/* Once the lines are read, every screen uses them, since their model is prepared. */
+static enum depth depth_for(struct inputs *inputs, const struct setting *setting)
 {
 	const bool needs_lines =
+		(inputs_are_ready(inputs, DEPTH_LINES) && inputs->models[DEPTH_LINES]->loaded) ||
 		setting->event > 0 || (setting->kind == &functions_screen && setting->by == BY_FILE);
 
 	return needs_lines && setting->kind->depth < DEPTH_LINES ? DEPTH_LINES : setting->kind->depth;
@@ -27,7 +29,7 @@ static struct model *wait_for(struct browser *browser, enum depth depth, struct 
 static struct screen *new_screen(struct browser *browser, struct setting setting,
                                  struct cg_error *error)
 {
-	struct model *model = wait_for(browser, depth_for(&setting), error);
+	struct model *model = wait_for(browser, depth_for(&browser->inputs, &setting), error);
 
 	if (!model)
 		return NULL;

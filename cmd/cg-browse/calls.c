@@ -90,7 +90,7 @@ static struct entry describe(const struct screen *screen, size_t row, struct poo
 
 static bool build(struct browser *browser, struct screen *screen, struct cg_error *error)
 {
-	const struct model *model = screen->setting.model;
+	struct model *model = screen->setting.model;
 	const cg_function function = screen->setting.spot.function;
 	struct around *around = screen->state = pool_allocate(screen->pool, 1, sizeof *around);
 
@@ -100,8 +100,7 @@ static bool build(struct browser *browser, struct screen *screen, struct cg_erro
 		                          ? cg_graph_find(model->sheets[side].graph, function)
 		                          : CG_NONE;
 	for (enum direction direction = 0; direction < DIRECTIONS; direction++)
-		around->calls[direction] = calls_around(screen->pool, model_before(model),
-		                                        &model->sheets[AFTER], function, direction, true);
+		around->calls[direction] = model_calls(model, screen->pool, function, direction);
 	screen->count = (size_t)around->calls[CALLERS].count + OWN_ROWS + around->calls[CALLEES].count;
 	screen->cursor = around->calls[CALLERS].count;
 	screen->title = "Calls of";

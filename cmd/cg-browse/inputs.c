@@ -107,9 +107,13 @@ struct model *inputs_load(struct inputs *inputs, struct cg_error *error)
 	return inputs->models[DEPTH_FIRST] = model;
 }
 
-static void *read_in_background(void *model)
+static void *read_in_background(void *context)
 {
+	struct model *model = context;
+
 	model_read(model);
+	if (model->loaded)
+		model_prepare(model);
 	return NULL;
 }
 

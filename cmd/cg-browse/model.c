@@ -7,6 +7,7 @@
 
 #include "cli/input.h"
 #include "view/assembly.h"
+#include "view/tree.h"
 
 struct loading {
 	struct model *model;
@@ -184,6 +185,59 @@ void model_read(struct model *model)
 		model->sheets[side].events = model_profile(model)->event_count;
 	}
 	index_code(model);
+}
+
+struct tree *model_tree(struct model *model, size_t event)
+{
+	const struct tree_request request = {
+		{model->sheets[BEFORE].graph, model->sheets[AFTER].graph}, event, 1, &model->cli};
+
+	if (!model->trees[event])
+		model->trees[event] = tree_new(model->pool, &request);
+	return model->trees[event];
+}
+
+static bool keeps_all(const struct call *call, void *context)
+{
+	(void)call;
+	(void)context;
+	return true;
+}
+
+static const struct neighbours *neighbours_of(struct model *model, size_t side,
+                                              enum direction direction)
+{
+	const struct sheet *sheet = &model->sheets[side];
+	struct neighbours **both = &model->neighbours[sheet->key][side];
+
+	if (!sheet->graph)
+		return NULL;
+	if (!*both) {
+		struct calls *calls = pool_allocate(model->pool, 1, sizeof *calls);
+
+		*calls = calls_list(model->pool, sheet, CALLS_BY_PAIR, (struct call_filter){keeps_all});
+		*both = pool_allocate(model->pool, DIRECTIONS, sizeof **both);
+		for (enum direction each = 0; each < DIRECTIONS; each++)
+			(*both)[each] = neighbours_new(model->pool, sheet, calls, each);
+	}
+	return &(*both)[direction];
+}
+
+struct paired_calls model_calls(struct model *model, struct pool *pool, cg_function function,
+                                enum direction direction)
+{
+	const struct sheet *const sheets[] = {model_before(model), &model->sheets[AFTER]};
+	const struct neighbours *const neighbours[] = {neighbours_of(model, BEFORE, direction),
+	                                               neighbours_of(model, AFTER, direction)};
+
+	return calls_around(pool, sheets, neighbours, function);
+}
+
+void model_prepare(struct model *model)
+{
+	model_calls(model, model->pool, CG_NONE, CALLEES);
+	listing_of_function(model->pool, &model->code, CG_NONE, 0);
+	model_tree(model, 0);
 }
 
 cg_name model_name(struct model *to, const struct model *from, cg_name name)

@@ -34,7 +34,10 @@ struct model {
 	const cg_function *views[SIDES];
 	struct sides *sides; /* NULL with one profile */
 	struct code code;
-	struct tree *trees[CG_MAX_EVENTS]; /* by event, on demand */
+	/* By event, on demand */
+	struct tree *trees[CG_MAX_EVENTS];
+	struct neighbours *neighbours[CG_MAX_EVENTS][SIDES]; /* each for both directions */
+
 	struct cli_list notes;
 	struct cli_list recorded; /* the events that every part has */
 	struct part *parts;       /* AFTER's */
@@ -65,6 +68,12 @@ struct model *inputs_model(struct inputs *inputs, enum depth depth, struct cg_er
 
 /* Sets `loaded` or `error`, given the first four fields. */
 void model_read(struct model *model);
+/* Makes ahead of time what the first keys would wait for. */
+void model_prepare(struct model *model);
+struct tree *model_tree(struct model *model, size_t event);
+/* For the event that the sheets rank by. */
+struct paired_calls model_calls(struct model *model, struct pool *pool, cg_function function,
+                                enum direction direction);
 /* The message, after its file and line. */
 const char *error_text(struct pool *pool, const struct cg_error *error);
 

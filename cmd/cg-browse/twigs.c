@@ -2,17 +2,6 @@
 
 #include <stdlib.h>
 
-static struct tree *tree_of(struct model *model, size_t event)
-{
-	const struct cg_graph *before = model->sheets[BEFORE].graph,
-						  *after = model->sheets[AFTER].graph;
-
-	if (!model->trees[event])
-		model->trees[event] =
-			tree_new(model->pool, &(struct tree_request){{before, after}, event, 1, &model->cli});
-	return model->trees[event];
-}
-
 /* The tree's rows hold one event. */
 static struct quantity first_of(const cg_cost *before, const cg_cost *after)
 {
@@ -49,7 +38,7 @@ struct twigs *twigs_new(struct screen *screen, const char *noun)
 
 	if (setting->model->sheets[AFTER].graph->edge_count == 0)
 		screen->remark = "The profile does not say who calls whom, so these are self costs.";
-	twigs->tree = tree_of(setting->model, setting->event);
+	twigs->tree = model_tree(setting->model, setting->event);
 	adopt(
 		screen->pool, all,
 		tree_roots(screen->pool, twigs->tree, setting->direction, &setting->spot.function, rooted));

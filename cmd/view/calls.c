@@ -19,7 +19,7 @@ static uint32_t inflation(const struct sheet *sheet, const struct call *call)
 	           : 0;
 }
 
-struct call call_of_edge(const struct sheet *sheet, uint32_t edge)
+static struct call call_of_edge(const struct sheet *sheet, uint32_t edge)
 {
 	const struct cg_graph *graph = sheet->graph;
 	const struct cg_edge *own = &graph->edges[edge];
@@ -267,34 +267,6 @@ struct neighbours neighbours_new(struct pool *pool, const struct sheet *sheet,
 	return neighbours;
 }
 
-struct around {
-	uint32_t node;
-	enum direction direction;
-};
-
-static bool is_around(const struct call *call, void *context)
-{
-	const struct around *around = context;
-
-	return call_end(call, around->direction == CALLERS ? CALLEES : CALLERS) == around->node;
-}
-
-static struct calls calls_of_node(struct pool *pool, const struct sheet *sheet,
-                                  struct around around, bool sites)
-{
-	const struct cg_graph *graph = sheet->graph;
-	const uint32_t *first = around.direction == CALLERS ? graph->first_in : graph->first_out;
-	struct calls calls = {0};
-
-	if (around.node == CG_NONE)
-		return calls;
-	if (sites)
-		return calls_list(pool, sheet, CALLS_BY_PAIR, (struct call_filter){is_around, &around});
-	for (uint32_t at = first[around.node]; at < first[around.node + 1]; at++)
-		append(&calls, call_of_edge(sheet, around.direction == CALLERS ? graph->incoming[at] : at));
-	return ranked(pool, sheet, calls);
-}
-
 static cg_cost telling_cost(const struct call *call, size_t event)
 {
 	return call && !(call->flags & CALL_INFLATED) ? call->costs[event] : 0;
@@ -317,31 +289,32 @@ static int compare_changes(const void *a, const void *b, void *context)
 	return cg_function_compare(sheet->cli->names, x->function, y->function);
 }
 
-struct paired_calls calls_around(struct pool *pool, const struct sheet *before,
-                                 const struct sheet *after, cg_function function,
-                                 enum direction direction, bool sites)
+struct paired_calls calls_around(struct pool *pool, const struct sheet *const sheets[SIDES],
+                                 const struct neighbours *const neighbours[SIDES],
+                                 cg_function function)
 {
 	struct cg_table *rows = pool_table(pool, sizeof function, sizeof(struct paired_call));
-	struct sheet sheet = *after;
+	struct sheet sheet = *sheets[AFTER];
 
-	for (size_t side = before ? BEFORE : AFTER; side < SIDES; side++) {
-		const struct sheet *own = side == BEFORE ? before : after;
-		const struct around around = {cg_graph_find(own->graph, function), direction};
-		const struct calls calls = calls_of_node(pool, own, around, sites);
+	for (size_t side = sheets[BEFORE] ? BEFORE : AFTER; side < SIDES; side++) {
+		const struct cg_graph *graph = sheets[side]->graph;
+		const struct neighbours *own = neighbours[side];
+		const uint32_t node = cg_graph_find(graph, function);
 
-		for (uint32_t i = 0; i < calls.count; i++) {
-			const cg_function other =
-				own->graph->nodes[call_end(&calls.items[i], direction)].function;
+		for (uint32_t at = node == CG_NONE ? CG_NONE : own->first[node]; at != CG_NONE;
+		     at = own->next[at]) {
+			const struct call *call = &own->calls->items[at];
+			const cg_function other = graph->nodes[call_end(call, own->direction)].function;
 			struct paired_call *row =
 				cg_table_value(rows, cli_need_number(cg_table_add(rows, &other)));
 
 			row->function = other;
-			row->sides[side] = &calls.items[i];
+			row->sides[side] = call;
 		}
 	}
 
 	const struct paired_calls paired = {cg_table_value(rows, 0), cg_table_count(rows)};
-	if (before && paired.count > 1)
+	if (sheets[BEFORE] && paired.count > 1)
 		qsort_r(paired.items, paired.count, sizeof *paired.items, compare_changes, &sheet);
 	return paired;
 }

@@ -75,7 +75,6 @@ struct calls calls_list(struct pool *pool, const struct sheet *sheet, enum call_
 struct calls calls_of_edges(struct pool *pool, const struct sheet *sheet,
                             struct call_filter filter);
 
-struct call call_of_edge(const struct sheet *sheet, uint32_t edge);
 /* False for a detail that is no call, as a jump to a cold part or back is not, folded or not. */
 bool call_of_detail(const struct sheet *sheet, const struct cg_record *detail, uint32_t index,
                     struct call *call);
@@ -116,11 +115,11 @@ struct paired_calls {
 
 /*
  * The callers or callees of a function, which either side may lack. They are ranked by cost, or by
- * the size of the change if `before` is not NULL. With `sites`, each has its first site.
+ * the size of the change if BEFORE's sheet is not NULL.
  */
-struct paired_calls calls_around(struct pool *pool, const struct sheet *before,
-                                 const struct sheet *after, cg_function function,
-                                 enum direction direction, bool sites);
+struct paired_calls calls_around(struct pool *pool, const struct sheet *const sheets[SIDES],
+                                 const struct neighbours *const neighbours[SIDES],
+                                 cg_function function);
 /* AFTER's cost less BEFORE's. A missing or inflated call counts as 0. */
 cg_cost call_change(const struct paired_call *call, size_t event);
 
