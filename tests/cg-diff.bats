@@ -178,3 +178,8 @@ load diff
 	has "$output" 'at m.c:1'
 	has "$(cg-diff --markdown a b)" 'x/util.c'
 }
+
+@test "a root that two programs have is told by their names" {
+	printf 'events: Ir\nob=/bin/sh\nfn=main\n1 5\nob=/bin/app\nfn=main\n1 7\n' >both
+	fails_with 'main in /bin/sh and main in /bin/app' cg-diff --root main both both
+}

@@ -224,11 +224,15 @@ bool cli_choose_nodes(const struct cg_graph *graph, const char *option, const ch
 static void fail_ambiguous(struct cg_error *error, const struct cg_names *names, const char *option,
                            const char *pattern, struct cg_identity a, struct cg_identity b)
 {
+	const bool by_object = a.object != b.object;
+
 	cli_error(error, CG_ERROR_USAGE, NULL, 0,
 	          "%s '%s' matches both %.200s in %s and %.200s in %s; give the whole name, or choose "
 	          "with --file or --object",
-	          option, pattern, cg_name_text(names, a.name).bytes, cg_name_text(names, a.file).bytes,
-	          cg_name_text(names, b.name).bytes, cg_name_text(names, b.file).bytes);
+	          option, pattern, cg_name_text(names, a.name).bytes,
+	          cg_name_text(names, by_object ? a.object : a.file).bytes,
+	          cg_name_text(names, b.name).bytes,
+	          cg_name_text(names, by_object ? b.object : b.file).bytes);
 }
 
 uint32_t cli_choose_node(struct cli *cli, const struct cg_graph *graph, const char *option,
