@@ -134,21 +134,6 @@ struct source *source_named(struct sources *sources, cg_name name)
 	return source;
 }
 
-struct source **sources_of_profile(struct sources *sources, struct cli *cli,
-                                   const struct cg_profile *profile)
-{
-	struct source **by_name =
-		pool_allocate(sources->pool, cg_name_count(profile->names), sizeof(struct source *));
-
-	for (uint32_t i = 0; i < profile->detail_count; i++) {
-		const cg_name file = cg_profile_detail(profile, i).source_file;
-
-		if (!by_name[file])
-			by_name[file] = source_named(sources, cli_shown_name(cli, CLI_FILE, file));
-	}
-	return by_name;
-}
-
 uint32_t source_count(const struct sources *sources)
 {
 	return cg_table_count(sources->by_name);

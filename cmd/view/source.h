@@ -61,9 +61,6 @@ bool is_newer_than_profile(const struct sources *sources, const struct stat *fil
  * one source. Name all of a profile's files before finding any: a/util.c and b/util.c compete.
  */
 struct source *source_named(struct sources *sources, cg_name name);
-/* Names the file of each of the profile's details. Returns the sources, by recorded cg_name. */
-struct source **sources_of_profile(struct sources *sources, struct cli *cli,
-                                   const struct cg_profile *profile);
 uint32_t source_count(const struct sources *sources);
 struct source *source_at(const struct sources *sources, uint32_t number);
 
