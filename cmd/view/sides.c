@@ -161,6 +161,8 @@ static void *build_graph(void *argument)
 	struct side *side = building->side;
 
 	side->graph = pool_graph(building->pool, side->profile, side->view);
+	if (building->compact)
+		cg_graph_shrink(side->graph);
 	if (building->compact && side->profile->detail_count == 0)
 		cg_profile_drop_arcs(side->profile);
 	return NULL;

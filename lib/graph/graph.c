@@ -4,6 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+void cg_graph_shrink(struct cg_graph *graph)
+{
+	struct cg_builder *builder = (struct cg_builder *)graph;
+
+	cg_buckets_free(&builder->arcs_from);
+	cg_buckets_free(&builder->members);
+	free(builder->callees);
+	builder->callees = NULL;
+	if (graph->stacks_known) {
+		cg_components_free(&builder->components);
+		builder->components = (struct cg_components){0};
+	}
+}
+
 void cg_graph_free(struct cg_graph *graph)
 {
 	struct cg_builder *builder = (struct cg_builder *)graph;
@@ -12,9 +26,7 @@ void cg_graph_free(struct cg_graph *graph)
 		return;
 	free(builder->node_of);
 	free(builder->traits);
-	cg_buckets_free(&builder->arcs_from);
-	cg_buckets_free(&builder->members);
-	free(builder->callees);
+	cg_graph_shrink(graph);
 	cg_components_free(&builder->components);
 	free(builder->nodes);
 	free(builder->self);
@@ -237,21 +249,53 @@ bool cg_graph_is_internal(const struct cg_graph *graph, struct cg_arc arc)
 	        !cg_is_cold(cg_function_name(names, builder->nodes[node].function)));
 }
 
-/* `latest` holds, for each callee, the last edge that was made to it, from 1. */
-static void add_arc(struct cg_builder *builder, uint32_t *latest, uint32_t number)
+/*
+ * A node's functions can lie far apart, so arcs are visited in their own order, and only numbers
+ * are sorted by node. `numbers` follows arcs_from.items, and ends as each arc's edge or CG_NONE.
+ */
+static bool number_edges(struct cg_builder *builder, uint32_t *numbers)
 {
-	const struct cg_arc arc = builder->profile->arcs[number];
-	const uint32_t caller = builder->node_of[arc.caller], callee = builder->node_of[arc.callee];
-	const bool reenters = cg_graph_reenters(&builder->graph, arc);
+	const struct cg_profile *profile = builder->profile;
+	const uint32_t nodes = builder->graph.node_count;
+	const uint32_t count = builder->arcs_from.first[profile->function_count];
+	uint32_t *latest = cg_allocate(nodes, sizeof *latest); /* by callee: its last edge, from 1 */
+	struct cg_buckets from = {0};
 
-	if (latest[callee] <= builder->first_out[caller]) {
-		builder->edges[builder->graph.edge_count] =
-			(struct cg_edge){caller, callee, CG_REPEATED, 0};
-		latest[callee] = ++builder->graph.edge_count;
+	for (uint32_t at = 0; at < count; at++) {
+		const struct cg_arc arc = profile->arcs[builder->arcs_from.items[at]];
+
+		numbers[at] =
+			cg_graph_is_internal(&builder->graph, arc) ? CG_NONE : builder->node_of[arc.caller];
 	}
 
-	struct cg_edge *edge = &builder->edges[latest[callee] - 1];
-	cg_cost *costs = builder->edge_costs + (latest[callee] - 1) * builder->events;
+	const bool done = latest && cg_bucket(&from, nodes, numbers, count);
+	for (uint32_t at = 0; at < count; at++)
+		if (numbers[at] != CG_NONE)
+			numbers[at] = builder->node_of[builder->callees[at]];
+	for (uint32_t node = 0; done && node < nodes; node++) {
+		for (uint32_t i = from.first[node]; i < from.first[node + 1]; i++) {
+			uint32_t *number = &numbers[from.items[i]];
+
+			if (latest[*number] <= builder->first_out[node])
+				latest[*number] = ++builder->graph.edge_count;
+			*number = latest[*number] - 1;
+		}
+		builder->first_out[node + 1] = builder->graph.edge_count;
+	}
+	cg_buckets_free(&from);
+	free(latest);
+	return done;
+}
+
+static void add_arc(struct cg_builder *builder, uint32_t number, uint32_t edge_number)
+{
+	const struct cg_arc arc = builder->profile->arcs[number];
+	const bool reenters = cg_graph_reenters(&builder->graph, arc);
+	struct cg_edge *edge = &builder->edges[edge_number];
+	cg_cost *costs = builder->edge_costs + edge_number * builder->events;
+
+	edge->caller = builder->node_of[arc.caller];
+	edge->callee = builder->node_of[arc.callee];
 	edge->calls += builder->profile->arc_calls[number];
 	if (!reenters && edge->flags & CG_REPEATED) {
 		memset(costs, 0, builder->events * sizeof *costs);
@@ -262,32 +306,31 @@ static void add_arc(struct cg_builder *builder, uint32_t *latest, uint32_t numbe
 		             builder->events);
 }
 
-static void add_edges_from(struct cg_builder *builder, uint32_t *latest, uint32_t node)
+static bool sum_edges(struct cg_builder *builder, const uint32_t *numbers)
 {
-	const struct cg_buckets *members = &builder->members, *arcs = &builder->arcs_from;
+	const uint32_t count = builder->graph.edge_count;
 
-	for (uint32_t member = members->first[node]; member < members->first[node + 1]; member++) {
-		const cg_function function = members->items[member];
-
-		for (uint32_t at = arcs->first[function]; at < arcs->first[function + 1]; at++)
-			if (!cg_graph_is_internal(&builder->graph, builder->profile->arcs[arcs->items[at]]))
-				add_arc(builder, latest, arcs->items[at]);
-	}
-	builder->first_out[node + 1] = builder->graph.edge_count;
+	builder->edges = cg_allocate(count, sizeof *builder->edges);
+	builder->edge_costs = cg_allocate(count, builder->events * sizeof(cg_cost));
+	if (!builder->edges || !builder->edge_costs)
+		return false;
+	for (uint32_t i = 0; i < count; i++)
+		builder->edges[i].flags = CG_REPEATED;
+	for (uint32_t at = 0; at < builder->arcs_from.first[builder->profile->function_count]; at++)
+		if (numbers[at] != CG_NONE)
+			add_arc(builder, builder->arcs_from.items[at], numbers[at]);
+	return true;
 }
 
 static bool make_edges(struct cg_builder *builder)
 {
-	const uint32_t nodes = builder->graph.node_count, arcs = builder->profile->arc_count;
-	uint32_t *numbers = cg_allocate(nodes > arcs ? nodes : arcs, sizeof *numbers);
+	const uint32_t nodes = builder->graph.node_count;
+	uint32_t *numbers = cg_allocate(builder->profile->arc_count, sizeof *numbers);
 
-	builder->edges = cg_allocate(arcs, sizeof *builder->edges);
-	builder->edge_costs = cg_allocate(arcs, builder->events * sizeof(cg_cost));
 	builder->first_out = cg_allocate((size_t)nodes + 1, sizeof *builder->first_out);
 
-	bool done = numbers && builder->edges && builder->edge_costs && builder->first_out;
-	for (uint32_t node = 0; done && node < nodes; node++)
-		add_edges_from(builder, numbers, node);
+	bool done = numbers && builder->first_out && number_edges(builder, numbers) &&
+	            sum_edges(builder, numbers);
 	for (uint32_t i = 0; done && i < builder->graph.edge_count; i++) {
 		numbers[i] = builder->edges[i].callee;
 		builder->edges[i].flags |=

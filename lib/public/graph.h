@@ -58,6 +58,8 @@ struct cg_graph *cg_graph_new(const struct cg_profile *profile, const cg_functio
 /* The same in less time and memory, but with no edges: only for reading nodes and cycles. */
 struct cg_graph *cg_graph_of_nodes(const struct cg_profile *profile, const cg_function *view);
 void cg_graph_free(struct cg_graph *graph);
+/* Frees what only a tree needs. The graph is then good for all but cg_tree_new. */
+void cg_graph_shrink(struct cg_graph *graph);
 /*
  * Both take one of the profile's arcs, with a node at each end. Going from f to f.cold or f.part.0
  * is internal once they are one node: it is no call, and no edge counts it.

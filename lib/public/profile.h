@@ -62,7 +62,7 @@ struct cg_profile *cg_profile_read(struct cg_reader *reader,
                                    const struct cg_profile_options *options,
                                    struct cg_error *error);
 void cg_profile_free(struct cg_profile *profile);
-/* Frees the arcs, and leaves a profile that has none. */
+/* Leaves it with no arcs. Of a graph's users, only trees and cg_graph_add_uncalled need them. */
 void cg_profile_drop_arcs(struct cg_profile *profile);
 /* A summed record. What detail_by left out is 0. */
 struct cg_record cg_profile_detail(const struct cg_profile *profile, uint32_t index);
