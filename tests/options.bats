@@ -417,7 +417,7 @@ shown() {
 	same "$(<quiet)" 8762747
 }
 
-@test "a C++ name loses its return type, arguments and outer scopes first" {
+@test "a C++ or PHP name loses its return type, arguments and outer scopes first" {
 	shown() {
 		printf '%s\n' 'events: Ir' "fn=$2" '1 1' >in
 		COLUMNS=$1 cg-calls --aligned --tree in 2>/dev/null | sed -n '2s/.*100.00  //p'
@@ -427,4 +427,7 @@ shown() {
 	same "$(shown 40 "$name")" 'space::Container::insert_all'
 	name='std::istream& std::operator>><char, std::char_traits<char>, std::allocator<char> >(std::istream&, long&)'
 	same "$(shown 40 "$name")" 'std::operator>><...>(...)'
+	name='Vendor\Extension\OptimizerExtension->getNodeVisitors'
+	same "$(shown 50 "$name")" 'OptimizerExtension->getNodeVisitors'
+	same "$(shown 40 "$name")" getNodeVisitors
 }

@@ -210,17 +210,29 @@ static void drop_trait(char *name)
 	}
 }
 
+/* What follows the first ::, or PHP's \ or ->, before any mark; or NULL. */
+static char *after_scope(char *name)
+{
+	for (char *at = name; *(at += strcspn(at, "':\\-")) && *at != '\''; at++) {
+		if (at[0] == ':' && at[1] == ':')
+			return at + 2;
+		if (at[0] == '-' && at[1] == '>' && (isalpha((uint8_t)at[2]) || at[2] == '_'))
+			return at + 2;
+		if (at[0] == '\\' && isupper((uint8_t)at[1]) && at > name && isalnum((uint8_t)at[-1]))
+			return at + 1;
+	}
+	return NULL;
+}
+
 /* Drops outer namespaces and classes until the name fits, or only the innermost name is left. */
 static void drop_scopes(char *name, size_t width)
 {
-	const char *end = name + strcspn(name, "'");
 	char *start = name;
 	size_t left = text_width(name);
 
-	for (char *next; left > width && (next = strstr(start, "::")) && next < end;) {
-		next[1] = '\0';
+	for (char *next; left > width && (next = after_scope(start)); start = next) {
+		next[-1] = '\0';
 		left -= text_width(start) + 1;
-		start = next + 2;
 	}
 	memmove(name, start, strlen(start) + 1);
 }
