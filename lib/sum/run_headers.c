@@ -58,8 +58,11 @@ cg_name cg_command_digest(struct cg_names *names, struct cg_text command)
 	char text[CG_FACTS_SIZE];
 	uint32_t hash = 0;
 
-	for (struct cg_text word; (word = cg_take_word(&command)).size > 0;)
-		hash = XXH32(cg_base_name(word).bytes, cg_base_name(word).size, hash);
+	for (struct cg_text word; (word = cg_take_word(&command)).size > 0;) {
+		const struct cg_text name = cg_base_name(word);
+
+		hash = (uint32_t)XXH3_64bits_withSeed(name.bytes, name.size, hash);
+	}
 	snprintf(text, sizeof text, has_arguments ? "%.*s (arguments %08" PRIx32 ")" : "%.*s",
 	         QUOTED(program), hash);
 	return cg_name_add(names, cg_text_of(text));
