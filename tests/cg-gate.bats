@@ -154,11 +154,12 @@ mistake() {
 	printf '%s\n' 'build = make bench' 'run = ./bench parse' 'branch = yes' 'limit-each = 5%' \
 		'[max]' 'limit-each =' 'max = 900000000' '[each]' 'limit-each = 500%' \
 		'[event]' 'limit-each =' 'limit = Bc=50%' '[both]' 'limit-each =' 'event = Ir Bc' 'limit = Bc=50%' \
-		'[default]' 'limit = 50%' 'limit-each = Bc=50%' '[loose]' 'limit = Ir=50%' 'limit-each = 50%' >cg-gate.ini
+		'[default]' 'limit = 50%' 'limit-each = Bc=50%' '[loose]' 'limit = Ir=50%' 'limit-each = 50%' \
+		'[wide]' 'branch =' 'event = all' 'limit = Ir=50%' 'limit-each = all=50%' >cg-gate.ini
 	cg-gate record
 	parse_steps 110
 	gate 1
-	same "$rows" 'both:fail default:fail each:fail event:fail loose:pass max:fail'
+	same "$rows" 'both:fail default:fail each:fail event:fail loose:pass max:fail wide:pass'
 }
 
 # cached FILE: a benchmark that works twice as hard unless the file exists, and then makes it.

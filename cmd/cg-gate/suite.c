@@ -158,13 +158,18 @@ static void check_setting(const struct section *section, const struct setting *s
 	parse_options(&(struct entry){0}, words);
 }
 
+static const char *recorded_events(bool cache, bool branch)
+{
+	return cli_format("Ir%s%s", cache ? " Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw" : "",
+	                  branch ? " Bc Bcm Bi Bim" : "");
+}
+
 /* Tries the events on an empty profile of the kind that will be recorded. */
 static void check_events(const struct entry *entry)
 {
 	const struct recording *recording = &entry->recording;
-	const char *sample = cli_format("events: Ir%s%s\n",
-	                                recording->cache ? " Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw" : "",
-	                                recording->branch ? " Bc Bcm Bi Bim" : "");
+	const char *sample =
+		cli_format("events: %s\n", recorded_events(recording->cache, recording->branch));
 	const struct cg_profile_options options = {
 		limits_events(&entry->request.limits, pool_new(), entry->cli.events)};
 	struct cg_reader *reader = cli_need(cg_reader_new(entry->cli.names, NULL));
@@ -204,10 +209,36 @@ static const char *events_of(const char *limit, const char *chosen)
 
 static bool limits_event(struct cli_list limits, struct cg_text event, const char *chosen)
 {
-	for (size_t i = 0; i < limits.count; i++)
-		if (cg_lists_event(events_of(limits.items[i], chosen), cg_event_label(event)))
+	for (size_t i = 0; i < limits.count; i++) {
+		const char *events = events_of(limits.items[i], chosen);
+
+		if (strcmp(events, "all") == 0 || cg_lists_event(events, event))
 			return true;
+	}
 	return false;
+}
+
+static bool is_on(const struct section *defaults, const struct section *section, const char *key)
+{
+	const struct setting *setting = find_setting(section, key) ?: find_setting(defaults, key);
+
+	return setting && *setting->value && is_yes(setting);
+}
+
+/* As a list with commas, in which `all` is spelled out. */
+static const char *chosen_events(const struct section *defaults, const struct section *section)
+{
+	const struct cli_list words =
+		words_of(find_setting(section, "event") ? section : defaults, "event");
+	const char *all =
+		recorded_events(is_on(defaults, section, "cache"), is_on(defaults, section, "branch"));
+	char *list = cli_format("%s", words.count > 0 ? "" : " Ir");
+
+	for (size_t i = 0; i < words.count; i++)
+		list = cli_format("%s %s", list, strcmp(words.items[i], "all") == 0 ? all : words.items[i]);
+	for (char *blank = list; (blank = strchr(blank, ' '));)
+		*blank = ',';
+	return list + 1;
 }
 
 /* A limit on one event must not lift the default of another. */
@@ -233,13 +264,9 @@ static struct cli_list with_defaults(struct cli_list own, struct cli_list defaul
 static void add_limits(struct cli_list *words, const char *key, const struct section *defaults,
                        const struct section *section)
 {
-	const struct cli_list events =
-		words_of(find_setting(section, "event") ? section : defaults, "event");
-	const char *chosen = events.count > 0 ? events.items[0] : "Ir", *usual = USUAL_LIMIT;
+	const char *chosen = chosen_events(defaults, section), *usual = USUAL_LIMIT;
 	struct cli_list limits = words_of(section, key);
 
-	for (size_t i = 1; i < events.count; i++)
-		chosen = cli_format("%s,%s", chosen, events.items[i]);
 	if (!find_setting(section, key) || value_of(section, key))
 		limits = with_defaults(limits, words_of(defaults, key), chosen);
 	if (strcmp(key, "limit") == 0)
