@@ -133,9 +133,10 @@ static void add_children(struct walk *walk, uint32_t parent, const struct level 
 {
 	struct frame other = {.label = walk->other_calls, CG_NONE};
 
-	if (level->count > 1)
-		qsort(level->members, level->count, sizeof *level->members, compare_members);
 	walk->frames.items[parent].first_child = walk->frames.count;
+	if (level->count == 0)
+		return;
+	qsort(level->members, level->count, sizeof *level->members, compare_members);
 	for (struct member *first = level->members, *end = first; first < level->members + level->count;
 	     first = end) {
 		struct frame frame = {.label = first->label, first->branch->function};
