@@ -167,15 +167,16 @@ static void open_function(struct browser *browser, const struct screen_kind *kin
 
 static void switch_screen(struct browser *browser, enum request request)
 {
-	static const struct screen_kind *const kinds[] = {
-		[REQUEST_PARTS] = &parts_screen,       [REQUEST_FUNCTIONS] = &functions_screen,
-		[REQUEST_CAUSES] = &causes_screen,     [REQUEST_CALLS] = &calls_screen,
-		[REQUEST_SOURCE] = &source_screen,     [REQUEST_OPEN] = &calls_screen,
-		[REQUEST_ASSEMBLY] = &assembly_screen, [REQUEST_TREE] = &tree_screen,
-		[REQUEST_FLAMES] = &flames_screen,     [REQUEST_HELP] = &help_screen,
+	static const struct screen_kind *const kinds[REQUEST_QUIT + 1] = {
+		[REQUEST_PARTS] = &parts_screen,   [REQUEST_FUNCTIONS] = &functions_screen,
+		[REQUEST_CAUSES] = &causes_screen, [REQUEST_CALLS] = &calls_screen,
+		[REQUEST_SOURCE] = &source_screen, [REQUEST_OPEN] = &calls_screen,
+		[REQUEST_RIGHT] = &calls_screen,   [REQUEST_ASSEMBLY] = &assembly_screen,
+		[REQUEST_TREE] = &tree_screen,     [REQUEST_FLAMES] = &flames_screen,
+		[REQUEST_HELP] = &help_screen,
 	};
 	const struct setting *now = &browser->screen->setting;
-	const struct screen_kind *kind = request < COUNT_OF(kinds) ? kinds[request] : NULL;
+	const struct screen_kind *kind = kinds[request];
 
 	if (kind == &calls_screen || kind == &source_screen || kind == &assembly_screen)
 		open_function(browser, kind);
@@ -185,18 +186,27 @@ static void switch_screen(struct browser *browser, enum request request)
 		open_at(browser, kind, NOWHERE);
 }
 
-static void handle(struct browser *browser, enum request request)
+/* Where the right arrow has no meaning of its own, it opens the row. */
+static bool screen_handles(struct browser *browser, enum request request)
 {
 	struct screen *screen = browser->screen;
 	const struct screen_kind *kind = screen->setting.kind;
+
+	return kind->handle &&
+	       (kind->handle(browser, screen, request) ||
+	        (request == REQUEST_RIGHT && kind->handle(browser, screen, REQUEST_OPEN)));
+}
+
+static void handle(struct browser *browser, enum request request)
+{
+	struct screen *screen = browser->screen;
 
 	if ((request == REQUEST_NEXT || request == REQUEST_PREVIOUS) && *screen->query) {
 		if (!seek_match(screen, request == REQUEST_NEXT))
 			browser->message = "Nothing matches.";
 	} else if (request == REQUEST_CANCEL && *screen->query) {
 		set_query(screen, "");
-	} else if ((kind->handle && kind->handle(browser, screen, request)) ||
-	           move_cursor(screen, request)) {
+	} else if (screen_handles(browser, request) || move_cursor(screen, request)) {
 		return;
 	} else if (request == REQUEST_BACK || request == REQUEST_CANCEL || request == REQUEST_LEFT) {
 		if (screen->previous)
@@ -208,8 +218,6 @@ static void handle(struct browser *browser, enum request request)
 		browser->typing = true;
 	} else if (request == REQUEST_EVENT) {
 		next_event(browser);
-	} else if (request == REQUEST_RIGHT) {
-		handle(browser, REQUEST_OPEN);
 	} else {
 		browser->done = request == REQUEST_QUIT;
 		switch_screen(browser, request);

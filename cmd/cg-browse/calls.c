@@ -95,10 +95,9 @@ static bool build(struct browser *browser, struct screen *screen, struct cg_erro
 	struct around *around = screen->state = pool_allocate(screen->pool, 1, sizeof *around);
 
 	(void)error;
-	for (size_t side = 0; side < SIDES; side++)
-		around->nodes[side] = model->sheets[side].graph
-		                          ? cg_graph_find(model->sheets[side].graph, function)
-		                          : CG_NONE;
+	around->nodes[BEFORE] =
+		model->sides ? cg_graph_find(model->sheets[BEFORE].graph, function) : CG_NONE;
+	around->nodes[AFTER] = cg_graph_find(model->sheets[AFTER].graph, function);
 	for (enum direction direction = 0; direction < DIRECTIONS; direction++)
 		around->calls[direction] = model_calls(model, screen->pool, function, direction);
 	screen->count = (size_t)around->calls[CALLERS].count + OWN_ROWS + around->calls[CALLEES].count;

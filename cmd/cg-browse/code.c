@@ -84,7 +84,7 @@ static struct entry describe(const struct screen *screen, size_t index, struct p
 
 	switch (row->kind) {
 	case ROW_FILE:
-		entry.text = cg_text_of(file_heading(screen, row->source, scratch));
+		entry.text = cg_text_of(row->source ? file_heading(screen, row->source, scratch) : "");
 		entry.style = STYLE_BOLD;
 		break;
 	case ROW_LINE:
@@ -96,9 +96,9 @@ static struct entry describe(const struct screen *screen, size_t index, struct p
 		entry.style = is_assembly(screen)            ? STYLE_GREEN
 		              : entry.quantities[COST].known ? NULL
 		                                             : STYLE_DIM;
-		if (row->text.bytes)
+		if (row->source && row->text.bytes)
 			entry.detail = detail_of(screen, row, scratch);
-		else if (is_assembly(screen) && row->source)
+		else if (row->source && is_assembly(screen))
 			entry.text = cg_base_name(cg_name_text(names_of(screen), row->source->name));
 		break;
 	case ROW_INSTRUCTION:

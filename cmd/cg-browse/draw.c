@@ -178,7 +178,7 @@ void draw_browser(struct browser *browser)
 	draw_title(browser);
 	(screen->setting.kind->draw ? screen->setting.kind->draw : draw_list)(screen, height,
 	                                                                      browser->scratch);
-	for (size_t i = 0; i < lines; i++)
+	for (size_t i = 0; i < message.count && i < lines; i++)
 		terminal_put(FIRST_LINE + height + i, 0, message.items[i], STYLE_BOLD ";" STYLE_YELLOW);
 	if (lines == 0)
 		draw_detail(screen, FIRST_LINE + height, browser->scratch);

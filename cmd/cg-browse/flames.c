@@ -12,15 +12,11 @@ static cg_cost weight_of(const struct twig *twig)
 	return twig->cost.before + twig->cost.after;
 }
 
-static void place(struct screen *screen, struct twig *twig, size_t last_depth)
+static void place_children(struct twig *twig)
 {
 	const cg_cost whole = weight_of(twig);
 	cg_cost passed = 0;
 
-	list_twig(screen, twig);
-	if (twig->depth == last_depth)
-		return;
-	grow_twig(screen, twig);
 	for (size_t i = 0; whole > 0 && i < twig->child_count; i++) {
 		struct twig *child = &twig->children[i];
 		const cg_cost twice = 2 * (cg_cost)twig->width;
@@ -29,8 +25,6 @@ static void place(struct screen *screen, struct twig *twig, size_t last_depth)
 		passed += weight_of(child);
 		child->left = twig->left + start;
 		child->width = (size_t)(cg_scale(passed, twice, whole) + 1) / 2 - start;
-		if (child->width > 0)
-			place(screen, child, last_depth);
 	}
 }
 
@@ -42,7 +36,15 @@ static void lay_out(struct screen *screen, const struct twig *chosen)
 	zoom->left = 0;
 	zoom->width = terminal_width();
 	screen->count = 0;
-	place(screen, zoom, chosen->depth + terminal_height());
+	for (struct twig *twig = zoom; twig;) {
+		const bool enters = twig->width > 0 && twig->depth < chosen->depth + terminal_height();
+
+		if (twig->width > 0)
+			list_twig(screen, twig);
+		if (enters)
+			place_children(grow_twig(screen, twig));
+		twig = next_twig(twig, enters, zoom);
+	}
 	/* On a narrower terminal it may have vanished. */
 	for (screen->cursor = screen->count; chosen; chosen = chosen->parent)
 		for (screen->cursor = 0; screen->cursor < screen->count; screen->cursor++)

@@ -99,7 +99,7 @@ struct model *inputs_load(struct inputs *inputs, struct cg_error *error)
 		pool_free(model->pool);
 		return NULL;
 	}
-	for (size_t depth = 0; depth < COUNT_OF(inputs->models); depth++) {
+	for (size_t depth = 0; depth <= DEPTH_ADDRESSES; depth++) {
 		if (inputs->models[depth])
 			pool_free(inputs->models[depth]->pool);
 		inputs->models[depth] = NULL;

@@ -4,18 +4,13 @@
 /* It opens along the first branch, for as long as that holds a tenth of the whole. */
 enum { HOT_SHARE = 10 };
 
-static void list_open(struct screen *screen, struct twig *twig)
-{
-	for (size_t i = 0; twig->open && i < twig->child_count; i++) {
-		list_twig(screen, &twig->children[i]);
-		list_open(screen, &twig->children[i]);
-	}
-}
-
 static void list_rows(struct screen *screen)
 {
+	struct twig *all = &((struct twigs *)screen->state)->all;
+
 	screen->count = 0;
-	list_open(screen, &((struct twigs *)screen->state)->all);
+	for (struct twig *twig = all; (twig = next_twig(twig, twig->open, all));)
+		list_twig(screen, twig);
 }
 
 static bool build(struct browser *browser, struct screen *screen, struct cg_error *error)

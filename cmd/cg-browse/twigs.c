@@ -62,6 +62,15 @@ struct twig *grow_twig(const struct screen *screen, struct twig *twig)
 	return twig;
 }
 
+struct twig *next_twig(struct twig *twig, bool enters, const struct twig *top)
+{
+	if (enters && twig->child_count > 0)
+		return twig->children;
+	while (twig != top && twig + 1 == twig->parent->children + twig->parent->child_count)
+		twig = twig->parent;
+	return twig == top ? NULL : twig + 1;
+}
+
 void list_twig(struct screen *screen, struct twig *twig)
 {
 	struct twigs *twigs = screen->state;

@@ -32,6 +32,8 @@ struct twigs {
 struct twigs *twigs_new(struct screen *screen, const char *noun);
 /* Makes the twig's children, the first time. */
 struct twig *grow_twig(const struct screen *screen, struct twig *twig);
+/* The twig after this one, parents first, or NULL after the last one under `top`. */
+struct twig *next_twig(struct twig *twig, bool enters, const struct twig *top);
 void list_twig(struct screen *screen, struct twig *twig);
 /* The end of the chain of first children that hold nearly all of the cost: start-up is dull. */
 const struct twig *first_fork(const struct screen *screen);
