@@ -215,6 +215,10 @@ library() {
 	has "$(cg-diff a b)" 'the change is spread over the program'
 	same "$(cg-diff --annotations a b 2>/dev/null)" '::error title=Ir +7.00%25::The change is spread over the program.'
 	same "$(ask .widespread "$C/before.out" "$C/after.out")" null
+	# A large function that is no longer inlined is a part of such a change.
+	printf 'fn=main\n1 9000\n' >>a
+	printf 'fn=main\ncfn=big\ncalls=1 1\n1 12000\nfn=big\n50 12000\n' >>b
+	same "$(ask '[.causes[0].callee.function, .widespread]' a b)" '["big",true]'
 }
 
 @test "the estimates in a report add up to the change" {

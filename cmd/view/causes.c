@@ -43,6 +43,13 @@ static void list_causes(const struct inquiry *inquiry, struct causes *causes)
 	}
 }
 
+/* Calls that mostly stand in for other code show only that it is no longer inlined, or now is. */
+static bool stands_out(const struct cg_cause *change, cg_cost all)
+{
+	return 2 * cg_magnitude(change->explains) >= all &&
+	       cg_magnitude(change->offset) < cg_magnitude(change->explains);
+}
+
 /* An edit changes a few functions. Another compiler, or other options, change most of them. */
 static void judge_spread(const struct inquiry *inquiry, struct causes *causes)
 {
@@ -65,8 +72,7 @@ static void judge_spread(const struct inquiry *inquiry, struct causes *causes)
 		all += cg_magnitude(causes->items[i].change->explains);
 	causes->is_spread = causes->changed_functions >= LEAST_SPREAD &&
 	                    2 * causes->changed_functions > causes->steady_functions &&
-	                    causes->count > 0 &&
-	                    2 * cg_magnitude(causes->items->change->explains) < all;
+	                    causes->count > 0 && !stands_out(causes->items->change, all);
 }
 
 /* Sites */

@@ -12,16 +12,17 @@ struct hearing {
 	bool comparable;
 };
 
+#define ONE_DUMP "or take one dump alone, as with --part 0 for the first that is there"
+
 enum weight { NOTE, DECISIVE };
 
 const char *cg_flaw_message(enum cg_flaw flaw)
 {
 	static const char *const messages[CG_FLAWS] = {
-		[CG_RUN_UNFINISHED] =
-			"a process has no final dump, as when it is killed or still runs; "
-			"let it end and give all its files, or choose a dump with --part, which counts from 0",
+		[CG_RUN_UNFINISHED] = "a process has no final dump, as when it is killed or still runs; "
+							  "let it end and give all its files, " ONE_DUMP,
 		[CG_RUN_LACKS_DUMPS] = "some of the run's dumps are missing; give the directory of all its "
-							   "files, or choose a dump with --part, which counts from 0",
+							   "files, " ONE_DUMP,
 		[CG_RUN_LACKS_THREADS] = "some of the run's threads are missing; give the directory of all "
 								 "its files, or choose one with --thread",
 		[CG_RUN_REPEATS] = "the total is too high, since a child process repeats its parent's "
