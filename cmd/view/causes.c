@@ -268,6 +268,8 @@ struct causes *causes_find(struct comparison *comparison)
 		list_lines(&inquiry, causes);
 	if (!request->exact)
 		follow_renames(&inquiry);
+	for (size_t side = 0; comparison->sides->compact && side < SIDES; side++)
+		cg_profile_drop_arcs(sides[side].profile);
 	find_libraries(&inquiry);
 	list_causes(&inquiry, causes);
 	judge_spread(&inquiry, causes);

@@ -163,6 +163,7 @@ static void *build_graph(void *argument)
 	side->graph = pool_graph(building->pool, side->profile, side->view);
 	if (building->compact)
 		cg_graph_shrink(side->graph);
+	/* Lines may show a rename, after which the graph is built again. */
 	if (building->compact && side->profile->detail_count == 0)
 		cg_profile_drop_arcs(side->profile);
 	return NULL;
@@ -174,14 +175,14 @@ static void release_pool(void *pool)
 }
 
 /* Stacks take turns, since they need far more memory to build than their graphs keep. */
-static void build_graphs(const struct loader *loader, bool compact)
+static void build_graphs(const struct loader *loader)
 {
 	const struct cg_profile *profile = loader->sides->side[BEFORE].profile;
 	struct building buildings[SIDES];
 	pthread_t thread;
 
 	for (size_t i = 0; i < SIDES; i++)
-		buildings[i] = (struct building){&loader->sides->side[i], compact,
+		buildings[i] = (struct building){&loader->sides->side[i], loader->sides->compact,
 		                                 pool_own(loader->pool, pool_new(), release_pool)};
 	/* With this name there, building only reads the names. */
 	cli_need_number(cg_name_add(profile->names, cg_text_of(CG_REPORT_OBJECT)));
@@ -204,11 +205,12 @@ struct sides *sides_load(struct cli *cli, struct pool *pool, const struct sides_
 
 	cli->fold |= !request->exact;
 	loader.sides->comparable = true;
+	loader.sides->compact = request->compact;
 	if (!read_sides(&loader, request))
 		return NULL;
 	cg_runs_compare(side[BEFORE].profile, side[BEFORE].run, side[AFTER].profile, side[AFTER].run,
 	                hear, &loader);
 	pair_sides(&loader, request->exact);
-	build_graphs(&loader, request->compact);
+	build_graphs(&loader);
 	return loader.sides;
 }

@@ -19,7 +19,7 @@ struct sides_request {
 	/* For both sides. Arcs are always read, and AFTER is read with the events that BEFORE had. */
 	struct cg_profile_options options;
 	bool exact; /* do not pair, and fold only under --fold */
-	/* Only nodes, edges and lines will be read: no tree, and no arcs of a side without lines. */
+	/* No tree or root will be asked of them, so a profile's arcs may go once it has its graph. */
 	bool compact;
 };
 
@@ -28,6 +28,7 @@ struct sides {
 	struct cli_list notes;   /* for the user: all that could mislead, the refusal included */
 	bool comparable;         /* if not, no limit may be checked, */
 	struct cg_error refusal; /* for this reason */
+	bool compact;
 };
 
 /*

@@ -87,7 +87,8 @@ static cg_cost start_blame(struct blamer *blamer)
 		                              cg_vertex_calls(overlay, term->caller, AFTER));
 
 		term->blame = after - before - part;
-		blamer->activations[term->caller].coming += part;
+		if (part != 0) /* or else leave its page untouched */
+			blamer->activations[term->caller].coming += part;
 		change += after - before;
 	}
 	return change;
