@@ -91,14 +91,6 @@ HOT_INLINE void unpack(struct layout layout, const struct cg_table *table, uint3
 	}
 }
 
-cg_function cg_details_function(const struct cg_details *details, uint32_t row)
-{
-	cg_function function;
-
-	memcpy(&function, cg_table_key(details->table, row), sizeof function);
-	return function;
-}
-
 struct cg_record cg_details_get(const struct cg_details *details, uint32_t row)
 {
 	struct cg_record record;

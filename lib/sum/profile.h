@@ -38,7 +38,6 @@ cg_cost *cg_details_count_line(struct cg_details *details, struct cg_line_detail
                                uint64_t line, uint64_t calls);
 bool cg_details_add(struct cg_details *details, const struct cg_record *record,
                     const cg_cost *values);
-cg_function cg_details_function(const struct cg_details *details, uint32_t row);
 struct cg_record cg_details_get(const struct cg_details *details, uint32_t row);
 
 struct cg_arcs {
