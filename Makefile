@@ -45,7 +45,8 @@ static_libs = $(shell $(PKG_CONFIG) --static --libs $(1) 2>/dev/null)
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
 	-Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
-PROJECT_CFLAGS = -std=gnu11 -pthread -D_GNU_SOURCE $(LIBRARY_CFLAGS) $(WARNINGS)
+# Without fused arithmetic, every processor estimates the same tree.
+PROJECT_CFLAGS = -std=gnu11 -ffp-contract=off -pthread -D_GNU_SOURCE $(LIBRARY_CFLAGS) $(WARNINGS)
 # Tools get a copy of cg.h, so that the core's other headers are out of their reach.
 lib_INCLUDES = -Ilib
 cmd_INCLUDES = -I$(BUILD)/include -Icmd
@@ -112,9 +113,9 @@ $(BUILD)/flags: FORCE
 	@flags=$(call quote,$(COMPILE) $(LINK) $(TOOL_LIBS)); \
 		echo "$$flags" | cmp -s - $@ || echo "$$flags" >$@
 
-$(BUILD)/include/cg.h: lib/cg.h $(wildcard lib/public/*.h)
+$(BUILD)/include/cg.h: lib/cg.h
 	@mkdir -p $(@D)
-	$(brief)awk -F'"' '/^.include "/ { while ((getline line <("lib/" $$2)) > 0) print line; next } 1' $< >$@
+	@cp $< $@
 
 # A script becomes the bytes of an initializer, for a tool to include.
 $(BUILD)/include/%.js.inc: cmd/%.js

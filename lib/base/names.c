@@ -163,7 +163,7 @@ static cg_function *namesake(struct cg_names *names, struct cg_identity identity
 	const uint32_t row = cg_table_add(names->namesakes, &identity);
 	cg_function *known = row == CG_NONE ? NULL : cg_table_value(names->namesakes, row);
 
-	if (row == fresh)
+	if (known && row == fresh)
 		*known = CG_NONE;
 	return known;
 }

@@ -141,7 +141,7 @@ static void check_holding(const struct sums *sums, const struct cg_graph *folded
 	for (uint32_t node = 0; node < folded->node_count; node++) {
 		for (size_t event = 0; event < EVENTS; event++) {
 			const cg_cost error = sums->holding[symbol_of(folded, node)][event] -
-			                      folded->inclusive[node * EVENTS + event];
+			                      folded->inclusive[(size_t)node * EVENTS + event];
 			const cg_cost allowed = folded->profile->total[event] / 50;
 
 			CHECK(error >= -allowed &&
@@ -158,7 +158,7 @@ static void check_chosen(const struct sums *sums)
 
 		CHECK(root->count == 1 && root->items->node == node);
 		if (!(sums->graph->nodes[node].flags & CG_IN_CYCLE))
-			CHECK_COST(root->items->costs[0], sums->graph->inclusive[node * EVENTS]);
+			CHECK_COST(root->items->costs[0], sums->graph->inclusive[(size_t)node * EVENTS]);
 		cg_branches_free(root);
 	}
 }
