@@ -132,7 +132,10 @@ total_of() {
 	chmod u+s family
 	refuses 'setuid' ./dynamic spawn ./family none
 	refuses 'setuid' sh -c './family none'
-	refuses 'could not follow' env LD_TRACE_LOADED_OBJECTS=1 ./dynamic
+	# That variable stops the first dynamic program after the exec: cg-record, unless it is static.
+	reason='left no whole profile'
+	[[ $(readelf --program-headers "$BUILD/bin/cg-record") != *INTERP* ]] || reason='could not follow'
+	refuses "$reason" env LD_TRACE_LOADED_OBJECTS=1 ./dynamic
 }
 
 @test "the user's own dumps and threads stay apart" {
