@@ -171,8 +171,8 @@ cached() {
 @test "a run counts alike whether or not Python's cache was filled" {
 	mkdir __pycache__
 	cached __pycache__/a.pyc
-	echo 'limit = 0' >>cg-gate.ini
-	echo 'limit-fall = 0' >>cg-gate.ini
+	# Not 0, since a shell's count depends on the number of digits in its parent's pid.
+	printf '%s = 100\n' limit limit-fall >>cg-gate.ini
 	cg-gate record
 	gate 0
 	rm __pycache__/a.pyc

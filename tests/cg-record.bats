@@ -86,14 +86,16 @@ total_of() {
 
 @test "the total owes nothing to the environment, rc files, the directory or the kind of output" {
 	local command=(sh -c 'echo one >in; exec ./dynamic copy <in') plain
-	plain=$(total_of "${command[@]}")
+	# A shell writes out its parent's pid, whose number of digits can change between the runs.
+	local steady=(--sum --event all --exclude-function _itoa_word --exclude-function _IO_default_xsputn)
+	plain=$(cg-record -o - "${command[@]}" 2>/dev/null | cg-totals "${steady[@]}")
 	mkdir -p 'a/much longer/name'
 	cp dynamic 'a/much longer/name'
 	cd 'a/much longer/name'
 	echo --collect-atstart=no >.valgrindrc
 	on_terminal 80 "trap '' HUP; env HOME='$PWD' VALGRIND_OPTS=--cache-sim=yes \
 		LANG=C.UTF-8 EXTRA=1 cg-record -o out.cg sh -c '${command[2]}'"
-	same "$(cg-totals --sum --event all out.cg)" "$plain"
+	same "$(cg-totals "${steady[@]}" out.cg)" "$plain"
 }
 
 @test "--env sets a variable or passes it on, and a command is found on the caller's PATH" {
