@@ -126,10 +126,9 @@ static void put_share(const struct screen *screen, struct table *table, struct q
 	if (!compares(screen))
 		table_percent(table, quantity.after, screen->base);
 	else
-		table_string(table, quantity.before == quantity.after ? ""
-		                    : quantity.after == 0
-		                        ? "gone"
-		                        : signed_percent(scratch, quantity.before, quantity.after));
+		table_string(table, quantity.before == quantity.after
+		                        ? ""
+		                        : row_percent(scratch, quantity.before, quantity.after));
 }
 
 static void put_quantity(const struct screen *screen, struct table *table,

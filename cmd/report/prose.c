@@ -74,7 +74,7 @@ void put_figures(struct table *table, struct pool *pool, cg_cost before, cg_cost
 {
 	table_style(table, style_of(after - before));
 	table_change(table, after - before);
-	table_string(table, after == 0 && before != 0 ? "gone" : signed_percent(pool, before, after));
+	table_string(table, row_percent(pool, before, after));
 	table_number(table, before);
 	table_number(table, after);
 }

@@ -272,7 +272,8 @@ static cg_cost telling_cost(const struct call *call, size_t event)
 	return call && !(call->flags & CALL_INFLATED) ? call->costs[event] : 0;
 }
 
-cg_cost call_change(const struct paired_call *call, size_t event)
+/* AFTER's cost less BEFORE's. A missing or inflated call counts as 0. */
+static cg_cost call_change(const struct paired_call *call, size_t event)
 {
 	return telling_cost(call->sides[AFTER], event) - telling_cost(call->sides[BEFORE], event);
 }

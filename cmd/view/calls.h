@@ -120,7 +120,5 @@ struct paired_calls {
 struct paired_calls calls_around(struct pool *pool, const struct sheet *const sheets[SIDES],
                                  const struct neighbours *const neighbours[SIDES],
                                  cg_function function);
-/* AFTER's cost less BEFORE's. A missing or inflated call counts as 0. */
-cg_cost call_change(const struct paired_call *call, size_t event);
 
 #endif

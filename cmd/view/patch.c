@@ -113,15 +113,10 @@ static void drop_prefixes(const struct parser *parser, const char **paths)
 
 static bool take_number(struct cg_text *text, uint64_t *value)
 {
-	const size_t size = text->size;
+	const struct cg_text digits = {text->bytes, cg_count_leading(*text, cg_is_digit)};
 
-	for (*value = 0; text->size > 0 && text->bytes[0] >= '0' && text->bytes[0] <= '9';) {
-		*value = 10 * *value + (uint64_t)(text->bytes[0] - '0');
-		*text = cg_text_from(*text, 1);
-		if (*value > UINT32_MAX)
-			return false;
-	}
-	return text->size < size;
+	*text = cg_text_from(*text, digits.size);
+	return cg_parse_count(digits, value) && *value <= UINT32_MAX;
 }
 
 /* An empty range is given by the line before it. */

@@ -30,6 +30,11 @@ const char *signed_percent(struct pool *pool, cg_cost before, cg_cost after)
 	return pool_format(pool, "%s%s%%", after > before ? "+" : after < before ? "-" : "", text);
 }
 
+const char *row_percent(struct pool *pool, cg_cost before, cg_cost after)
+{
+	return after == 0 && before != 0 ? "gone" : signed_percent(pool, before, after);
+}
+
 const char *plural(cg_cost count)
 {
 	return count == 1 ? "" : "s";

@@ -8,6 +8,8 @@ const char *grouped(struct pool *pool, cg_cost value);
 const char *signed_count(struct pool *pool, cg_cost value);
 /* +3.32%, or "new" from 0. */
 const char *signed_percent(struct pool *pool, cg_cost before, cg_cost after);
+/* The same for a row of a table, which is "gone" once it costs nothing. */
+const char *row_percent(struct pool *pool, cg_cost before, cg_cost after);
 /* "s", unless the count is 1. */
 const char *plural(cg_cost count);
 /* With no limit nothing was tested, so nothing is said to pass. */
